@@ -1,0 +1,68 @@
+#include "base/file.h"
+
+#include <sys/resource.h>
+
+#include <csignal>
+#include <fstream>
+
+#include "support/errors.h"
+#include "support/files.h"
+
+namespace rotofold {
+namespace {
+
+namespace fs = std::filesystem;
+
+TEST(File, CreatesFoldersAndReadsBack) {
+  const ScratchFolder folder;
+  WriteFile(folder / "a/b/file", std::string("x\0y", 3));
+  EXPECT_EQ(Contents(folder / "a/b/file"), std::string("x\0y", 3));
+}
+
+TEST(File, NamesAFileThatIsMissingOrTooLong) {
+  const ScratchFolder folder;
+  EXPECT_THAT([&] { ReadFile(folder / "gone", 10); }, FailsWith("gone", "No such file"));
+  WriteFile(folder / "long", "12345");
+  EXPECT_THAT([&] { ReadFile(folder / "long", 4); }, FailsWith("long", "limit of 4"));
+}
+
+TEST(File, KeepsPermissionsAndLinks) {
+  const ScratchFolder folder;
+  WriteFile(folder / "file", "old");
+  fs::permissions(folder / "file", fs::perms::owner_read | fs::perms::owner_write);
+  fs::create_symlink("file", folder / "link");
+  WriteFile(folder / "link", "new");
+  EXPECT_TRUE(fs::is_symlink(folder / "link"));
+  EXPECT_EQ(Contents(folder / "file"), "new");
+  EXPECT_EQ(fs::status(folder / "file").permissions() & fs::perms::others_all, fs::perms::none);
+}
+
+TEST(File, AFullDiskLeavesTheEarlierFileWholeAndNoLitter) {
+  const ScratchFolder folder;
+  WriteFile(folder / "file", "old");
+  std::signal(SIGXFSZ, SIG_IGN);
+  rlimit unlimited{};
+  getrlimit(RLIMIT_FSIZE, &unlimited);
+  const rlimit small{100, unlimited.rlim_max};
+  setrlimit(RLIMIT_FSIZE, &small);
+  const auto write = [&] { WriteFile(folder / "file", std::string(1000, 'x')); };
+  const bool failed = testing::Matches(FailsWith("file: cannot write"))(write);
+  setrlimit(RLIMIT_FSIZE, &unlimited);
+  EXPECT_TRUE(failed);
+  EXPECT_EQ(Contents(folder / "file"), "old");
+  EXPECT_EQ(std::distance(fs::directory_iterator(folder.path()), {}), 1);
+}
+
+TEST(FileDeathTest, AKillDuringTheWriteLeavesTheEarlierFileWhole) {
+  const ScratchFolder folder;
+  WriteFile(folder / "file", "old");
+  const auto die_half_way = [](const fs::path& temporary) {
+    std::ofstream(temporary) << "ne" << std::flush;
+    std::raise(SIGKILL);
+  };
+  EXPECT_EXIT(ReplaceFile(folder / "file", die_half_way), testing::KilledBySignal(SIGKILL), "");
+  EXPECT_EQ(Contents(folder / "file"), "old");
+}
+
+}  // namespace
+}  // namespace rotofold

@@ -1,0 +1,1 @@
+rotofold_layer(spline LAYERS base)

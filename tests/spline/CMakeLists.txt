@@ -1,0 +1,1 @@
+rotofold_test(spline rotofold_spline)

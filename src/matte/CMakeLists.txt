@@ -1,0 +1,1 @@
+rotofold_layer(matte LAYERS spline compute)

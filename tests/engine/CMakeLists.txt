@@ -1,0 +1,1 @@
+rotofold_test(engine rotofold_engine)

@@ -1,0 +1,1 @@
+rotofold_test(project rotofold_project)

@@ -62,6 +62,8 @@ struct SolveSettings {
   MotionModel motion = MotionModel::kAuto;
   bool use_edges = true;
   std::vector<Id> occluders;  // Shapes that pass in front of this one.
+  // Mattes from a keyer or a segmenter; empty for none. Absolute here, relative in the file.
+  std::filesystem::path guide;
 
   bool operator==(const SolveSettings&) const = default;
 };

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <vector>
+
+#include "project/document.h"
+
+namespace rotofold {
+
+// The expected error of a frame's outline in pixels; 0 on a key.
+double FrameDoubt(const SolvedFrame& frame);
+
+struct Suggestion {
+  Id shape = kNoId;
+  int frame = 0;
+  double doubt = 0;    // FrameDoubt there.
+  double benefit = 0;  // The error that a key there should remove, in pixels summed over frames.
+};
+
+// The best frame to key in each solved gap of the shape, best first. Locked frames are left out.
+std::vector<Suggestion> SuggestKeys(const Shape& shape);
+
+}  // namespace rotofold

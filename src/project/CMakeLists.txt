@@ -1,2 +1,2 @@
 rotofold_layer(project LAYERS spline solver matte
-  PRIVATE nlohmann_json::nlohmann_json PkgConfig::XXHASH)
+  PRIVATE nlohmann_json::nlohmann_json simdjson::simdjson PkgConfig::XXHASH)

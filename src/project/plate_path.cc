@@ -1,0 +1,45 @@
+#include "project/plate_path.h"
+
+namespace rotofold {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Links are followed where they can be; a folder that cannot be read is reported by whoever opens
+// it.
+fs::path RealPath(const fs::path& path) {
+  std::error_code error;
+  const fs::path real = fs::weakly_canonical(fs::absolute(path), error);
+  return error ? fs::absolute(path).lexically_normal() : real;
+}
+
+bool LeadsOutside(const fs::path& relative) { return *relative.begin() == ".."; }
+
+// A sequence's pattern names no file, so its folder is the most that can be found.
+int Presence(const fs::path& plate) {
+  std::error_code ignored;
+  return int{fs::exists(plate, ignored)} + int{fs::exists(plate.parent_path(), ignored)};
+}
+
+}  // namespace
+
+StoredPlate StorePlate(const fs::path& plate, const fs::path& project) {
+  const fs::path folder = RealPath(project).parent_path();
+  const fs::path given = fs::absolute(plate).lexically_normal();
+  for (const fs::path& spelling : {given, RealPath(given.parent_path()) / given.filename()}) {
+    const fs::path relative = spelling.lexically_relative(folder);
+    if (!LeadsOutside(relative)) return {relative};
+  }
+  return {given.lexically_relative(folder), given};
+}
+
+fs::path ResolvePlate(const StoredPlate& plate, const fs::path& project) {
+  fs::path beside = (RealPath(project).parent_path() / plate.relative).lexically_normal();
+  // Once someone has typed another plate into the file, the old absolute path no longer counts.
+  std::string tail = plate.relative.string();
+  while (tail.starts_with("../")) tail.erase(0, 3);
+  const bool same_footage = plate.absolute.string().ends_with("/" + tail);
+  return same_footage && Presence(plate.absolute) > Presence(beside) ? plate.absolute : beside;
+}
+
+}  // namespace rotofold

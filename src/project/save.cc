@@ -1,0 +1,246 @@
+#include <utility>
+
+#include <fmt/compile.h>
+#include <fmt/format.h>
+
+#include "base/error.h"
+#include "base/file.h"
+#include "base/parallel.h"
+#include "project/file.h"
+#include "project/json_text.h"
+#include "project/limits.h"
+#include "project/plate_path.h"
+#include "project/spelling.h"
+#include "project/validate.h"
+
+namespace rotofold {
+namespace {
+
+// For diffs, the file has a line for each field, each point of a key and each solved frame.
+enum class Layout { kOneLine, kLines };
+
+class Writer {
+ public:
+  explicit Writer(int depth = 0) : depth_(depth) {}
+
+  std::string Finish() { return std::move(text_); }
+  void Raw(std::string_view text) { text_ += text; }
+
+  template <typename Body>
+  void Group(std::string_view brackets, Layout layout, const Body& body) {
+    const Layout outer = std::exchange(layout_, layout);
+    const int indent = layout == Layout::kLines ? 1 : 0;
+    text_ += brackets[0];
+    depth_ += indent;
+    first_ = true;
+    body();
+    depth_ -= indent;
+    if (!first_) BreakLine();
+    text_ += brackets[1];
+    first_ = false;
+    layout_ = outer;
+  }
+
+  template <typename Items, typename WriteItem>
+  void List(const Items& items, Layout layout, const WriteItem& write) {
+    Group("[]", layout, [&] {
+      for (const auto& item : items) {
+        StartItem();
+        write(item);
+      }
+    });
+  }
+
+  void StartItem() {
+    if (!first_) text_ += ',';
+    if (!first_ && layout_ == Layout::kOneLine) text_ += ' ';
+    first_ = false;
+    BreakLine();
+  }
+
+  void Name(std::string_view name) {
+    StartItem();
+    text_.append("\"").append(name).append("\": ");
+  }
+
+  template <typename T>
+  void Field(std::string_view name, const T& value) {
+    Name(name);
+    Write(value);
+  }
+
+  // Writes each field that it is called with, unless it has its default.
+  auto ChangedFields() {
+    return [this](std::string_view name, const auto& value, const auto& standard) {
+      if (value != standard) Field(name, value);
+    };
+  }
+
+  template <typename T, typename WriteValue>
+  void Keys(const std::vector<Key<T>>& keys, const WriteValue& write_value) {
+    Name("keys");
+    List(keys, Layout::kLines, [&](const Key<T>& key) {
+      Group("{}", Layout::kOneLine, [&] {
+        Field("frame", key.frame);
+        ChangedFields()("interpolation", key.interpolation, Interpolation::kLinear);
+        write_value(key.value);
+      });
+    });
+  }
+
+  void Controls(std::string_view name, const Topology& topology, std::span<const Vec2> controls,
+                Layout layout) {
+    Name(name);
+    Group("[]", layout, [&] {
+      for (size_t i = 0; i < controls.size(); i += topology.ControlsPerPoint()) {
+        StartItem();
+        List(controls.subspan(i, topology.ControlsPerPoint()), Layout::kOneLine, [&](Vec2 control) {
+          Write(control.x);
+          Raw(", ");
+          Write(control.y);
+        });
+      }
+    });
+  }
+
+ private:
+  void BreakLine() {
+    if (layout_ == Layout::kLines) text_.append("\n").append(2 * depth_, ' ');
+  }
+
+  // The shortest digits that read back to the same bits.
+  void Write(double number) {
+    // JSON readers take "-0" for an integer, and drop its sign.
+    if (number == 0 && std::signbit(number)) return Raw("-0.0");
+    std::array<char, 32> digits;
+    text_.append(digits.data(), fmt::format_to(digits.data(), FMT_COMPILE("{}"), number));
+  }
+  void Write(std::integral auto value) { text_ += fmt::to_string(value); }
+  void Write(const std::string& text) { text_ += JsonString(text); }
+  void Write(Size size) { Write(std::array{size.width, size.height}); }
+  void Write(FrameRange range) { Write(std::array{range.first, range.last}); }
+  void Write(const Homography& transform) { Write(transform.m); }
+
+  template <typename T>
+    requires std::is_enum_v<T>
+  void Write(T value) {
+    text_.append("\"").append(Spellings(value)[static_cast<size_t>(value)]).append("\"");
+  }
+
+  void Write(const std::ranges::range auto& items) {
+    List(items, Layout::kOneLine, [&](const auto& item) { Write(item); });
+  }
+
+  template <typename T>
+  void Write(const std::optional<T>& value) {
+    Write(*value);
+  }
+
+  template <typename T>
+  void Write(const Animated<T>& animated) {
+    if (animated.keys.empty()) return Write(animated.constant);
+    Group("{}", Layout::kOneLine, [&] {
+      Field("constant", animated.constant);
+      Keys(animated.keys, [&](const T& value) { Field("value", value); });
+    });
+  }
+
+  std::string text_;
+  int depth_;
+  Layout layout_ = Layout::kOneLine;
+  bool first_ = true;
+};
+
+void WriteOutline(Writer& out, const Topology& topology, const Outline& outline, Layout layout) {
+  out.Controls("points", topology, outline.controls, layout);
+  if (!outline.feather.empty()) out.Controls("feather", topology, outline.feather, layout);
+  if (!outline.widths.empty()) out.Field("widths", outline.widths);
+}
+
+void WriteGap(Writer& out, const Topology& topology, const SolvedGap& gap) {
+  out.Group("{}", Layout::kOneLine, [&] {
+    out.Field("first", gap.first);
+    out.Field("inputs", fmt::format("{:016x}", gap.inputs));
+    out.Name("frames");
+    out.List(*gap.frames, Layout::kLines, [&](const SolvedFrame& frame) {
+      out.Group("{}", Layout::kOneLine, [&] {
+        WriteOutline(out, topology, frame.outline, Layout::kOneLine);
+        if (!frame.doubt.empty()) out.Field("doubt", frame.doubt);
+      });
+    });
+  });
+}
+
+std::string FormatShape(const Shape& shape) {
+  const Shape standard;
+  Writer out(/*depth=*/2);
+  out.Group("{}", Layout::kLines, [&] {
+    out.Field("name", shape.name);
+    out.Field("closed", shape.topology.closed);
+    VisitShapeFields(out.ChangedFields(), shape, standard);
+    out.Keys(shape.keys, [&](const Outline& outline) {
+      WriteOutline(out, shape.topology, outline, Layout::kLines);
+    });
+    if (shape.solution.empty()) return;
+    out.Name("solution");
+    out.List(shape.solution, Layout::kLines,
+             [&](const SolvedGap& gap) { WriteGap(out, shape.topology, gap); });
+  });
+  return out.Finish();
+}
+
+void WritePlate(Writer& out, const StoredPlate& plate) {
+  const auto is_text = [](const std::string& path) { return ValidUtf8(path) == path; };
+  if (!is_text(plate.relative)) throw Error("plate: the path is not UTF-8");
+  out.Field("plate", plate.relative.string());
+  if (!plate.absolute.empty() && is_text(plate.absolute)) {
+    out.Field("plate_absolute", plate.absolute.string());
+  }
+}
+
+std::string FormatValid(const Project& project, const std::filesystem::path& path) {
+  std::vector<std::string> shapes(project.shapes.size());
+  ParallelFor(static_cast<int>(shapes.size()),
+              [&](int i) { shapes[i] = FormatShape(project.shapes[i]); });
+  const Project standard;
+  const Layer standard_layer;
+  Writer out;
+  out.Group("{}", Layout::kLines, [&] {
+    out.Field("format", std::string("rotofold"));
+    out.Field("version", kFormatVersion);
+    if (!project.plate.empty()) WritePlate(out, StorePlate(project.plate, path));
+    VisitShotFields(out.ChangedFields(), project, standard);
+    if (!project.layers.empty()) {
+      out.Name("layers");
+      out.List(project.layers, Layout::kLines, [&](const Layer& layer) {
+        out.Group("{}", Layout::kLines,
+                  [&] { VisitLayerFields(out.ChangedFields(), layer, standard_layer); });
+      });
+    }
+    out.Name("shapes");
+    out.List(shapes, Layout::kLines, [&](const std::string& shape) { out.Raw(shape); });
+  });
+  out.Raw("\n");
+  return out.Finish();
+}
+
+}  // namespace
+
+std::string FormatProject(const Project& project, const std::filesystem::path& path) {
+  try {
+    Validate(project);
+    std::string text = FormatValid(project, path);
+    if (text.size() > kMaxProjectBytes) {
+      throw Error("{} bytes is over the limit of {}", text.size(), kMaxProjectBytes);
+    }
+    return text;
+  } catch (const Error& error) {
+    throw Error("{}: cannot save: {}", path.string(), error.what());
+  }
+}
+
+void SaveProject(const Project& project, const std::filesystem::path& path) {
+  WriteFile(path, FormatProject(project, path));
+}
+
+}  // namespace rotofold

@@ -14,7 +14,9 @@ void WriteMovie(const std::filesystem::path& path, const PlateInfo& info,
                 const std::function<Image(int)>& frames) {
   const auto write =
       LoadModuleFunction<decltype(RotofoldWriteMovie)>("ffmpeg", "RotofoldWriteMovie");
-  const auto fill = [&](const std::filesystem::path& temporary) { write(temporary, info, frames); };
+  const auto fill = [&](const std::filesystem::path& temporary) {
+    write(temporary, path, info, frames);
+  };
   ReplaceFile(path, fill, Durability::kSurvivesKill);
 }
 

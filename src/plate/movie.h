@@ -29,8 +29,8 @@ void WriteMovie(const std::filesystem::path& path, const PlateInfo& info,
 // The `ffmpeg` module.
 extern "C" {
 MovieReader* RotofoldOpenMovie(const std::filesystem::path& path);
-void RotofoldWriteMovie(const std::filesystem::path& path, const PlateInfo& info,
-                        const std::function<Image(int)>& frames);
+void RotofoldWriteMovie(const std::filesystem::path& path, const std::string& name,
+                        const PlateInfo& info, const std::function<Image(int)>& frames);
 }
 
 }  // namespace rotofold

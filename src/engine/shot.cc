@@ -1,0 +1,71 @@
+#include "engine/shot.h"
+
+#include "base/error.h"
+#include "plate/image_file.h"
+#include "project/evaluate.h"
+#include "project/file.h"
+
+namespace rotofold {
+namespace {
+
+void CheckFit(const Project& project, const PlateInfo& plate) {
+  if (project.size && project.size != plate.size) {
+    throw Error("size: the project is {}x{}, but its footage is {}x{}", project.size->width,
+                project.size->height, plate.size.width, plate.size.height);
+  }
+  if (project.frames && Intersection(*project.frames, plate.frames).empty()) {
+    throw Error("frames: {} to {} are outside the footage, which runs from {} to {}",
+                project.frames->first, project.frames->last, plate.frames.first, plate.frames.last);
+  }
+  for (const Shape& shape : project.shapes) {
+    for (const ShapeKey& key : shape.keys) {
+      if (plate.frames.Contains(key.frame)) continue;
+      throw Error(
+          "shape \"{}\": the key on frame {} is outside the footage, which runs from {} "
+          "to {}",
+          shape.name, key.frame, plate.frames.first, plate.frames.last);
+    }
+  }
+}
+
+}  // namespace
+
+Shot OpenShot(const Project& project) {
+  return MakeShot(project,
+                  project.plate.empty() ? nullptr : OpenPlate(project.plate, project.color_space));
+}
+
+Shot MakeShot(const Project& project, std::shared_ptr<const Plate> plate) {
+  PlateInfo info;
+  if (plate) {
+    info = plate->info();
+    CheckFit(project, info);
+    info.frames = Intersection(info.frames, project.frames.value_or(info.frames));
+  } else {
+    if (!project.size) throw Error("the project has neither a \"plate\" nor a \"size\"");
+    CheckImageSize(*project.size, "size");
+    info = {*project.size, project.frames.value_or(KeySpan(project))};
+  }
+  return {std::move(plate), info.size, info.frames,
+          project.pixel_aspect.value_or(info.pixel_aspect),
+          project.frame_rate.value_or(info.frame_rate)};
+}
+
+LoadedShot LoadShot(const std::filesystem::path& project_file) {
+  Project project = LoadProject(project_file);
+  try {
+    Shot shot = OpenShot(project);
+    return {std::move(project), std::move(shot)};
+  } catch (const Error& error) {
+    throw Error("{}: {}", project_file.string(), error.what());
+  }
+}
+
+void RefuseToOverwriteFootage(const Shot& shot, const std::filesystem::path& output) {
+  if (shot.plate && shot.plate->Owns(output)) {
+    throw Error("{}: writing this would change the footage; choose another output",
+                output.string());
+  }
+}
+
+}  // namespace rotofold

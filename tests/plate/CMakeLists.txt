@@ -1,0 +1,1 @@
+rotofold_test(plate rotofold_plate)

@@ -16,9 +16,6 @@ std::vector<FrameRange> Gaps(const Shape& shape, FrameRange shot);
 // the occluders' keys. It is never 0, which marks a preview. It is part of the file format.
 std::uint64_t GapInputs(const Project& project, const Shape& shape, FrameRange gap);
 
-// The stored frame, fresh or not, or null.
-const SolvedFrame* FindSolvedFrame(const Shape& shape, int frame);
-
 bool IsLocked(const Shape& shape, int frame);
 
 // The stored gap that covers `gap` and was solved from the document as it now is, or null.

@@ -1,0 +1,1 @@
+rotofold_layer(compute LAYERS base)

@@ -1,0 +1,1 @@
+rotofold_layer(manifold LAYERS compute PRIVATE Eigen3::Eigen)

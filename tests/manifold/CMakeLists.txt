@@ -1,0 +1,1 @@
+rotofold_test(manifold rotofold_manifold)

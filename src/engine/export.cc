@@ -1,0 +1,49 @@
+#include "engine/export.h"
+
+#include <utility>
+
+#include "base/file.h"
+#include "plate/frame_pattern.h"
+
+namespace rotofold {
+namespace {
+
+Project WithFormat(Project project, const Shot& shot) {
+  project.size = shot.size;
+  project.frames = shot.frames;
+  project.pixel_aspect = shot.pixel_aspect;
+  project.frame_rate = shot.frame_rate;
+  return project;
+}
+
+}  // namespace
+
+Exported ExportText(const Project& project, const Shot& shot, ExportFormat format,
+                    const ExportOptions& options, Progress& progress) {
+  return ExportSplines(WithFormat(project, shot), format, options, progress);
+}
+
+Exported ExportFile(const Project& project, const Shot& shot, const std::filesystem::path& path,
+                    const ExportOptions& options, Progress& progress) {
+  const ExportFormat format = ExportFormatOf(path);
+  const Project whole = WithFormat(project, shot);
+  RefuseToOverwriteFootage(shot, path);
+  // For a sequence too, so that a fault on any frame is found before a file is written.
+  Exported exported = ExportSplines(whole, format, options, progress);
+  const std::string text = std::exchange(exported.text, {});
+  const auto stills = format == ExportFormat::kSvg ? FramePattern::Parse(path) : std::nullopt;
+  if (!stills) {
+    WriteFile(path, text);
+    return exported;
+  }
+  const FrameRange frames = options.frames.value_or(shot.frames);
+  ExportOptions still = options;
+  for (int frame = frames.first; frame <= frames.last; ++frame) {
+    still.frames = {frame, frame};
+    WriteFile(stills->Path(frame + options.frame_offset),
+              ExportSplines(whole, format, still, progress).text, Durability::kSurvivesKill);
+  }
+  return exported;
+}
+
+}  // namespace rotofold

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <filesystem>
+
+#include "engine/shot.h"
+#include "exchange/export.h"
+
+namespace rotofold {
+
+// ExportFormat::kNukeClipboard gives the text to paste into Nuke. Throws Error if a solution is
+// stale.
+Exported ExportText(const Project& project, const Shot& shot, ExportFormat format,
+                    const ExportOptions& options, Progress& progress);
+
+// Writes `path` atomically, in the format that its extension names. An SVG name with `####` in it
+// gives a still for each frame. The result has no text.
+Exported ExportFile(const Project& project, const Shot& shot, const std::filesystem::path& path,
+                    const ExportOptions& options, Progress& progress);
+
+}  // namespace rotofold

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+#include <vector>
+
+#include "engine/shot.h"
+#include "exchange/import.h"
+
+namespace rotofold {
+
+// The format follows the extension. Errors name the file and the line.
+Imported ImportFile(const std::filesystem::path& path, const ImportOptions& options = {});
+
+// Nuke nodes from the clipboard.
+Imported ImportNukeText(std::string_view text, const ImportOptions& options = {});
+
+// For splines that were drawn on this shot: its size, and its footage's frames.
+ImportOptions ImportOptionsFor(const Shot& shot);
+
+// Puts the layers and shapes of `imported` on top of `project`, and returns the shapes' new ids.
+std::vector<Id> AddImported(Project& project, const Project& imported);
+
+}  // namespace rotofold

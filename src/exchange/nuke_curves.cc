@@ -152,7 +152,7 @@ class CurvesParser {
       ReadFlags();
       if (in_.Peek() != '}') channel = ReadChannel(times, depth + 1);
       in_.Expect('}');
-    } else if (in_.Peek() == '=' || in_.Peek() == '"') {
+    } else if (in_.Take('=') || in_.Peek() == '"') {
       element_->Lose(kExpressionLoss);
       channel = ReadLastItem(times, depth);
     } else if (in_.Take("v")) {

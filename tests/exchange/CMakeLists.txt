@@ -1,0 +1,2 @@
+rotofold_test(exchange rotofold_exchange simdjson::simdjson)
+add_subdirectory(fuzz)

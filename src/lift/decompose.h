@@ -1,0 +1,32 @@
+#pragma once
+
+#include <vector>
+
+#include "lift/matrix.h"
+
+namespace rotofold::lift {
+
+// Inverts a symmetric positive definite matrix in place. Throws Error if it is not one.
+void Invert(View a);
+Matrix Inverse(ConstView a);
+
+// Solves A x = right in place, for a positive definite A whose entry (i, i + k) is band[i][k].
+// Overwrites `band`, and returns false if A is not positive definite.
+bool SolveBanded(View band, View right);
+
+// Values in falling order, with one unit vector for each in the rows of `vectors`.
+struct Spectrum {
+  std::vector<double> values;
+  Matrix vectors;
+};
+
+Spectrum SymmetricEigen(ConstView a);
+
+// The `count` largest singular values and their right vectors, or as many as `a` has. It takes
+// time in proportion to the size of `a`, by subspace iteration.
+Spectrum LeadingSingular(ConstView a, int count);
+
+// Orthonormal rows that span those of `a`, which is no taller than it is wide.
+Matrix OrthonormalRows(Matrix a);
+
+}  // namespace rotofold::lift

@@ -1,0 +1,195 @@
+#include "lift/reference_fit.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/parallel.h"
+#include "lift/decompose.h"
+#include "lift/neighbours.h"
+#include "lift/shape_space.h"
+
+namespace rotofold::lift {
+namespace {
+
+constexpr int kSteps = 30;
+constexpr double kTolerance = 1e-3;
+// Each point's depth is bounded by its distances to this many others.
+constexpr int kBoundingNeighbours = 40;
+
+// What every frame shares.
+struct Surface {
+  Matrix rest;
+  std::vector<Patch> patches;
+  std::vector<Matrix> precisions;
+  std::vector<int> order;  // In which the unknowns of a patch lie close together.
+  std::vector<std::vector<int>> neighbourhoods;
+};
+
+// Shapes here are in the camera's axes and the reference's units, from the rigid pose's middle.
+class FrameFit {
+ public:
+  FrameFit(const Surface& surface, const Tracks& tracks, int t, const Lens& lens, const Pose& rigid)
+      : surface_(surface),
+        count_(tracks.num_points()),
+        rigid_(3, count_),
+        freedoms_(count_),
+        first_unknown_(count_) {
+    const Pose upright{kIdentity3, rigid.scale, rigid.offset};
+    if (lens.perspective()) camera_ = upright.Undo({0, 0, -1 / lens.inverse_focal});
+    for (const int j : surface.order) {
+      Vec3 point = rigid.rotation * PointOf(surface.rest, j);
+      freedoms_[j].assign(kIdentity3.begin(), kIdentity3.end());
+      if (tracks.Sees(t, j)) {
+        const Vec2 film = lens.ToFilm(tracks.At(t, j));
+        const Vec2 aside = lens.inverse_focal * film;
+        point = upright.Undo(lens.Unproject(film, upright(point).z));
+        freedoms_[j] = {Normalized(Vec3{aside.x, aside.y, 1})};
+      }
+      SetPoint(rigid_, j, point);
+      first_unknown_[j] = unknowns_;
+      unknowns_ += static_cast<int>(freedoms_[j].size());
+    }
+    for (const Patch& patch : surface.patches) {
+      const auto [low, high] =
+          std::ranges::minmax(patch.points, {}, [&](int j) { return first_unknown_[j]; });
+      band_ = std::max(band_, first_unknown_[high] - first_unknown_[low] + 3);
+    }
+  }
+
+  // A bend towards the camera and one away from it look much alike, so there are two starts.
+  Matrix Best() const {
+    Matrix best = rigid_;
+    const double cost = Refine(best);
+    if (!camera_) return best;
+    Matrix other = Furthest();
+    return Refine(other) < cost ? other : best;
+  }
+
+ private:
+  // Each point as far away as it can be without stretching the surface to a neighbour's line of
+  // sight. The true depths of a sheet lie close to these bounds, and no bend has to be guessed.
+  Matrix Furthest() const {
+    Matrix shape = rigid_;
+    const auto seen = [&](int j) { return freedoms_[j].size() == 1; };
+    for (int j = 0; j < count_; ++j) {
+      if (!seen(j)) continue;
+      std::vector<double> bounds;
+      for (const int other : surface_.neighbourhoods[j]) {
+        const double sine = Length(Cross(freedoms_[j][0], freedoms_[other][0]));
+        if (other == j || !seen(other) || sine < 1e-9) continue;
+        bounds.push_back(Length(PointOf(surface_.rest, j) - PointOf(surface_.rest, other)) / sine);
+      }
+      if (bounds.empty()) continue;
+      // The very least is the one that noise has shortened most.
+      const auto bound = bounds.begin() + std::ssize(bounds) / 10;
+      std::ranges::nth_element(bounds, bound);
+      SetPoint(shape, j, *camera_ + *bound * freedoms_[j][0]);
+    }
+    return shape;
+  }
+
+  // With `normal` and `gradient`, also forms the Gauss-Newton system.
+  double Cost(const Matrix& shape, Matrix* normal, Matrix* gradient) const {
+    double cost = 0;
+    for (std::size_t i = 0; i < surface_.patches.size(); ++i) {
+      const Patch& patch = surface_.patches[i];
+      const int size = patch.rest.cols();
+      Mat3 turn;
+      Matrix displacement = patch.Aligned(shape, turn);
+      AddScaled(displacement, -1, patch.rest);
+      const Matrix pull = displacement.Reshaped(1, 3 * size) * surface_.precisions[i];
+      const double distance = Dot(pull, displacement);
+      // Heavy tails, so that a crease does not drag its surroundings with it.
+      const double nu = size;
+      cost += nu * std::log1p(distance / nu);
+      if (!normal) continue;
+
+      std::vector<int> unknowns;
+      Matrix rates(3 * size, 3 * size);
+      for (int n = 0; n < size; ++n) {
+        int unknown = first_unknown_[patch.points[n]];
+        for (const Vec3 freedom : freedoms_[patch.points[n]]) {
+          const View rate = rates.Rows(static_cast<int>(unknowns.size()), 1).Reshaped(3, size);
+          SetPoint(rate, n, 1 / patch.radius * (turn * freedom));
+          unknowns.push_back(unknown++);
+        }
+      }
+      const ConstView used = rates.Rows(0, static_cast<int>(unknowns.size()));
+      const Matrix block = used * surface_.precisions[i] * Transposed(used);
+      const double weight = 1 / (1 + distance / nu);
+      for (int a = 0; a < used.rows; ++a) {
+        (*gradient)[unknowns[a]][0] += weight * Dot(used.Rows(a, 1), pull);
+        for (int b = 0; b < used.rows; ++b) {
+          const int gap = unknowns[b] - unknowns[a];
+          if (gap >= 0) (*normal)[unknowns[a]][gap] += weight * block[a][b];
+        }
+      }
+    }
+    return cost;
+  }
+
+  double Refine(Matrix& shape) const {
+    double damping = 1e-4;
+    double cost = 0;
+    for (int step = 0; step < kSteps; ++step) {
+      Matrix normal(unknowns_, band_);
+      Matrix change(unknowns_, 1);
+      cost = Cost(shape, &normal, &change);
+      for (int i = 0; i < unknowns_; ++i) normal[i][0] *= 1 + damping;
+      Matrix trial = shape;
+      const bool solved = SolveBanded(normal, change);
+      for (int j = 0; solved && j < count_; ++j) {
+        const double* amount = change[first_unknown_[j]];
+        for (const Vec3 freedom : freedoms_[j])
+          SetPoint(trial, j, PointOf(trial, j) - *amount++ * freedom);
+      }
+      const double trial_cost = Cost(trial, nullptr, nullptr);
+      if (!(trial_cost < cost)) {
+        damping *= 30;
+        if (damping > 10) break;
+        continue;
+      }
+      shape = std::move(trial);
+      damping = std::max(damping / 10, 1e-8);
+      if (std::exchange(cost, trial_cost) * (1 - kTolerance) < trial_cost) break;
+    }
+    return cost;
+  }
+
+  const Surface& surface_;
+  int count_;
+  Matrix rigid_;                             // With seen points moved onto their lines of sight.
+  std::vector<std::vector<Vec3>> freedoms_;  // The directions in which each point may move.
+  std::vector<int> first_unknown_;
+  int unknowns_ = 0;
+  int band_ = 1;
+  std::optional<Vec3> camera_;
+};
+
+}  // namespace
+
+Reconstruction FitReference(const Tracks& tracks, const Lens& lens, const Shapes& reference,
+                            const PatchModel& model, Progress& progress) {
+  const Tracks matched = WithPoints(tracks, reference.points, "the reference shape");
+  Surface surface{Matrix(reference[0]),
+                  MakePatches(reference[0]),
+                  {},
+                  OrderAlongLength(reference[0]),
+                  Neighbourhoods(reference[0], kBoundingNeighbours + 1)};
+  CenterRows(surface.rest);
+  for (const Patch& patch : surface.patches) surface.precisions.push_back(model.Precision(patch));
+
+  progress.AddWork(matched.num_frames());
+  Reconstruction result = FitShapeSpace(matched, lens, {reference.points, surface.rest}, progress);
+  ParallelFor(matched.num_frames(), [&](int t) {
+    Pose& pose = result.poses[t];
+    const Matrix shape = FrameFit(surface, matched, t, lens, pose).Best();
+    pose.rotation = NearestRotation(Correlation(shape, surface.rest));
+    for (int j = 0; j < shape.cols(); ++j)
+      SetPoint(result.shapes[t], j, PointOf(shape, j) * pose.rotation);
+    progress.Advance();
+  });
+  return result;
+}
+
+}  // namespace rotofold::lift

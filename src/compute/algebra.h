@@ -1,0 +1,7 @@
+#pragma once
+
+namespace rotofold {
+
+class Algebra {};
+
+}  // namespace rotofold

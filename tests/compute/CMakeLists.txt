@@ -1,0 +1,1 @@
+rotofold_test(compute rotofold_compute)

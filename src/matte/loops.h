@@ -1,0 +1,12 @@
+#pragma once
+
+#include "matte/contour.h"
+
+namespace rotofold {
+
+// The boundary of the area that `contour` winds round, as loops that do not cross and have that
+// area on their right. Parts of the contour that run through the area are left out, so they neither
+// dent the coverage nor cast a feather. Throws Error for an absurd number of crossings.
+std::vector<Contour> BoundaryLoops(Contour contour);
+
+}  // namespace rotofold

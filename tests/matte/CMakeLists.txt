@@ -1,0 +1,1 @@
+rotofold_test(matte rotofold_matte)

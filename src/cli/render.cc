@@ -1,0 +1,91 @@
+#include "engine/render.h"
+
+#include "base/error.h"
+#include "cli/command.h"
+#include "cli/values.h"
+
+namespace rotofold {
+namespace {
+
+constexpr double kWidestShutter = 3600;
+constexpr int kMaxSamples = 1024;
+
+// Adds the ids of all the shapes or layers that have one of `names`.
+template <typename Item>
+void AddNamed(const std::vector<Item>& items, const std::vector<std::string>& names,
+              std::string_view kind, std::vector<Id>& ids) {
+  for (const std::string& name : names) {
+    const size_t before = ids.size();
+    for (const Item& item : items) {
+      if (item.name == name) ids.push_back(item.id);
+    }
+    if (ids.size() == before) throw Error("there is no {} named \"{}\"", kind, name);
+  }
+}
+
+class RenderCommand : public Command {
+ public:
+  std::vector<Argument> Arguments() override {
+    Shutter& shutter = options_.matte.shutter;
+    return {
+        {"PROJECT", "The project, solved or not", &project_, true},
+        {"--out", "DIR/####.png, .exr, .tif or .jpg, or a .mov or .mp4 movie", &options_.output,
+         true},
+        {"--frames", "A-B, or one frame (default: the whole shot)", &frames_},
+        {"--view", "What to draw (default: matte)", &view_, false, {"matte", "outlines", "cutout"}},
+        {"--bits", "Depth of PNG and TIFF files (default: 8)", &options_.bits, false, {"8", "16"}},
+        {"--shapes", "Only the shapes of these names", &shapes_},
+        {"--layers", "Only the shapes in the layers of these names", &layers_},
+        {"--shutter", "Motion blur: the shutter angle in degrees (default: 0)", &shutter.angle},
+        {"--shutter-phase", "Degrees from the frame's time to the opening (default: centred)",
+         &shutter.phase},
+        {"--samples", "Instants in the motion blur (default: one for each pixel moved)",
+         &shutter.samples}};
+  }
+
+  void Run(const CommandContext& context) override {
+    CheckShutter();
+    if (!frames_.empty()) options_.frames = ParseFrames(frames_);
+    options_.view = view_ == "outlines" ? RenderView::kOutlines
+                    : view_ == "cutout" ? RenderView::kCutout
+                                        : RenderView::kMatte;
+    options_.matte.device = ParseDeviceChoice(context.device);
+    const auto [project, shot] = LoadShot(project_);
+    try {
+      AddNamed(project.shapes, shapes_, "shape", options_.matte.only);
+      AddNamed(project.layers, layers_, "layer", options_.matte.only);
+      const FrameRange frames = RenderFiles(project, shot, options_, context.progress);
+      fmt::print("Rendered frames {} to {}: {}\n", frames.first, frames.last,
+                 options_.output.string());
+    } catch (const Error& error) {
+      throw Error("{}: {}", project_.string(), error.what());
+    }
+  }
+
+ private:
+  void CheckShutter() const {
+    const auto& [angle, phase, samples] = options_.matte.shutter;
+    if (!(angle >= 0 && angle <= kWidestShutter && std::abs(phase.value_or(0)) <= kWidestShutter)) {
+      throw UsageError(fmt::format(
+          "--shutter takes 0 to {0} degrees, and --shutter-phase -{0} to {0}", kWidestShutter));
+    }
+    if (samples < 0 || samples > kMaxSamples) {
+      throw UsageError(fmt::format("--samples takes 1 to {}", kMaxSamples));
+    }
+    if (angle == 0 && (phase || samples > 0)) {
+      throw UsageError("--shutter-phase and --samples need a --shutter angle");
+    }
+  }
+
+  std::filesystem::path project_;
+  std::string frames_;
+  std::string view_;
+  std::vector<std::string> shapes_;
+  std::vector<std::string> layers_;
+  RenderOptions options_;
+};
+
+const Registration<RenderCommand> kRender("render", "Write mattes, or a movie for review");
+
+}  // namespace
+}  // namespace rotofold

@@ -1,0 +1,2 @@
+add_executable(plate_benchmark plate_benchmark.cc)
+target_link_libraries(plate_benchmark PRIVATE rotofold_plate)

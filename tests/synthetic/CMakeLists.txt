@@ -1,0 +1,1 @@
+rotofold_test(synthetic rotofold_synthetic)

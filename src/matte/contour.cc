@@ -9,7 +9,7 @@ namespace {
 
 // A polygon this close to a hard edge errs by less than one 8-bit code. Under a feather the same
 // error allows this share of the feather's width.
-constexpr double kTolerance = 0.002;
+constexpr double kTolerance = 0.0027;
 constexpr double kLoosestTolerance = 0.25;
 
 // A stretch of the outline, and of the quantities that vary along it.

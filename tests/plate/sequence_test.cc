@@ -99,6 +99,7 @@ TEST(Sequence, NamesAMissingTruncatedOrOddSizedFrame) {
     const auto plate = OpenPlate(folder.path());
     EXPECT_THAT([&] { plate->Read(2); }, FailsWith("02" + extension, "frame 2 is missing"));
     EXPECT_THAT([&] { plate->Read(3); }, FailsWith("03" + extension));
+    EXPECT_THAT([&] { plate->Read(3, {0, 0, 4, 4}); }, FailsWith("03" + extension));
     EXPECT_THAT([&] { plate->Read(4); }, FailsWith("04" + extension, "empty"));
     EXPECT_THAT([&] { plate->Read(5); }, FailsWith("05" + extension, "8x8", "70x50"));
     EXPECT_THAT([&] { plate->Read(7); }, FailsWith("frame 7", "1 to 6"));

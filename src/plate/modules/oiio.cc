@@ -114,6 +114,11 @@ class OiioReader : public ImageReader {
         }
       }
     }
+    // A file that is cut short must fail whichever part of it is wanted.
+    if (wanted.bottom() < data.bottom()) {
+      const int step = std::max(spec.tile_height, 1);
+      ReadBand((data.height - 1) / step * step, data.height, *least, band);
+    }
     return image;
   }
 

@@ -229,12 +229,23 @@ SolvedGap ReadGap(const Value& value, Topology& topology) {
   return gap;
 }
 
-Shape ReadShape(const Value& value) {
+// Footage or a guide. Empty if the field is missing.
+std::filesystem::path ReadPlate(Fields& fields, const char* name, const char* absolute_name,
+                                const std::filesystem::path& project) {
+  std::string relative;
+  std::string absolute;
+  ReaderOf(fields)(name, relative);
+  ReaderOf(fields)(absolute_name, absolute);
+  return relative.empty() ? std::filesystem::path() : ResolvePlate({relative, absolute}, project);
+}
+
+Shape ReadShape(const Value& value, const std::filesystem::path& project) {
   Fields fields(value);
   Shape shape;
   ReaderOf(fields)("name", shape.name);
   ReaderOf(fields)("closed", shape.topology.closed);
   VisitShapeFields(ReaderOf(fields), shape);
+  shape.settings.guide = ReadPlate(fields, "guide", "guide_absolute", project);
   const Value keys = fields.Require("keys");
   const std::optional<Value> solution = fields.Take("solution");
   fields.Finish();
@@ -257,7 +268,7 @@ Layer ReadLayer(const Value& value) {
 
 // Stops at the limit, since an item costs far more memory than its text.
 template <typename T>
-void ReadItems(const std::optional<Value>& list, size_t limit, T (*read)(const Value&),
+void ReadItems(const std::optional<Value>& list, size_t limit, const auto& read,
                std::vector<T>& items) {
   if (!list) return;
   list->ForEach([&](const Value& item) {
@@ -282,17 +293,14 @@ Project ReadProject(const Value& root, const std::filesystem::path& path) {
   if (number != kFormatVersion) version.Fail(fmt::format("there is no version {}", number));
 
   Project project;
-  std::string relative;
-  std::string absolute;
-  ReaderOf(fields)("plate", relative);
-  ReaderOf(fields)("plate_absolute", absolute);
-  if (!relative.empty()) project.plate = ResolvePlate({relative, absolute}, path);
+  project.plate = ReadPlate(fields, "plate", "plate_absolute", path);
   VisitShotFields(ReaderOf(fields), project);
   const std::optional<Value> layers = fields.Take("layers");
   const std::optional<Value> shapes = fields.Take("shapes");
   fields.Finish();
   ReadItems(layers, kMaxLayers, ReadLayer, project.layers);
-  ReadItems(shapes, kMaxShapes, ReadShape, project.shapes);
+  const auto read_shape = [&](const Value& shape) { return ReadShape(shape, path); };
+  ReadItems(shapes, kMaxShapes, read_shape, project.shapes);
   Validate(project);
   AssignIds(project);
   return project;

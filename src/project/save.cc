@@ -171,13 +171,27 @@ void WriteGap(Writer& out, const Topology& topology, const SolvedGap& gap) {
   });
 }
 
-std::string FormatShape(const Shape& shape) {
+// Footage or a guide.
+void WritePlate(Writer& out, const char* name, const char* absolute_name,
+                const std::filesystem::path& plate, const std::filesystem::path& project) {
+  if (plate.empty()) return;
+  const StoredPlate stored = StorePlate(plate, project);
+  const auto is_text = [](const std::string& path) { return ValidUtf8(path) == path; };
+  if (!is_text(stored.relative)) throw Error("{}: the path is not UTF-8", name);
+  out.Field(name, stored.relative.string());
+  if (!stored.absolute.empty() && is_text(stored.absolute)) {
+    out.Field(absolute_name, stored.absolute.string());
+  }
+}
+
+std::string FormatShape(const Shape& shape, const std::filesystem::path& project) {
   const Shape standard;
   Writer out(/*depth=*/2);
   out.Group("{}", Layout::kLines, [&] {
     out.Field("name", shape.name);
     out.Field("closed", shape.topology.closed);
     VisitShapeFields(out.ChangedFields(), shape, standard);
+    WritePlate(out, "guide", "guide_absolute", shape.settings.guide, project);
     out.Keys(shape.keys, [&](const Outline& outline) {
       WriteOutline(out, shape.topology, outline, Layout::kLines);
     });
@@ -189,26 +203,17 @@ std::string FormatShape(const Shape& shape) {
   return out.Finish();
 }
 
-void WritePlate(Writer& out, const StoredPlate& plate) {
-  const auto is_text = [](const std::string& path) { return ValidUtf8(path) == path; };
-  if (!is_text(plate.relative)) throw Error("plate: the path is not UTF-8");
-  out.Field("plate", plate.relative.string());
-  if (!plate.absolute.empty() && is_text(plate.absolute)) {
-    out.Field("plate_absolute", plate.absolute.string());
-  }
-}
-
 std::string FormatValid(const Project& project, const std::filesystem::path& path) {
   std::vector<std::string> shapes(project.shapes.size());
   ParallelFor(static_cast<int>(shapes.size()),
-              [&](int i) { shapes[i] = FormatShape(project.shapes[i]); });
+              [&](int i) { shapes[i] = FormatShape(project.shapes[i], path); });
   const Project standard;
   const Layer standard_layer;
   Writer out;
   out.Group("{}", Layout::kLines, [&] {
     out.Field("format", std::string("rotofold"));
     out.Field("version", kFormatVersion);
-    if (!project.plate.empty()) WritePlate(out, StorePlate(project.plate, path));
+    WritePlate(out, "plate", "plate_absolute", project.plate, path);
     VisitShotFields(out.ChangedFields(), project, standard);
     if (!project.layers.empty()) {
       out.Name("layers");

@@ -1,1 +1,1 @@
-rotofold_layer(solver LAYERS spline manifold PRIVATE Eigen3::Eigen)
+rotofold_layer(solver LAYERS spline manifold)

@@ -20,7 +20,16 @@ struct Information {
   }
 
   Vec2 operator*(Vec2 v) const { return {xx * v.x + xy * v.y, xy * v.x + yy * v.y}; }
+  // The inverse times v.
+  Vec2 Solve(Vec2 v) const { return Information{yy, -xy, xx} * v / (xx * yy - xy * xy); }
 };
+
+inline Information operator+(const Information& a, const Information& b) {
+  return {a.xx + b.xx, a.xy + b.xy, a.yy + b.yy};
+}
+inline Information operator*(double s, const Information& a) {
+  return {s * a.xx, s * a.xy, s * a.yy};
+}
 
 // All that the solver is ever told: on this frame, this place on the curve lies near this target.
 struct Observation {

@@ -1,0 +1,249 @@
+#include <algorithm>
+#include <numeric>
+
+#include "solver/control_chain.h"
+#include "solver/skyline.h"
+#include "solver/span_state.h"
+
+// The unknown is each frame's deformation less its resting one, d(t). The energy is the robust
+// misfit of the observations, plus Q(d(t)) weighted by how sure the manifold is, plus
+// Q(d(t) - d(t - 1)), where Q is a spring on each control and between neighbours along the curve.
+
+namespace rotofold {
+namespace {
+
+// Lengths are in RMS radii of the shape.
+constexpr float kLeastSpread = 0.01;
+constexpr float kDeviationSpread = 1.0;
+constexpr float kSureShare = 0.1;
+constexpr float kCorrelationLength = 0.5;
+constexpr float kStepShare = 0.5;
+constexpr float kShortestLink = 0.02;
+constexpr float kOutlier = 3;
+
+using Vector = std::vector<double>;
+
+// Two unknowns for each control; a row reaches back to the first control that shares a segment.
+SkylineMatrix CurveMatrix(const Topology& topology) {
+  std::vector<int> first_column(2 * topology.NumControls());
+  for (int row = 0; row < std::ssize(first_column); ++row) {
+    first_column[row] = row - row % (2 * topology.ControlsPerPoint());
+  }
+  for (int segment = 0; segment < topology.NumSegments(); ++segment) {
+    const std::array<int, 4> controls = PositionStencil(topology, {segment}).index;
+    for (const int control : controls) {
+      for (const int row : {2 * control, 2 * control + 1}) {
+        first_column[row] = std::min(first_column[row], 2 * std::ranges::min(controls));
+      }
+    }
+  }
+  return SkylineMatrix(std::move(first_column));
+}
+
+// The information of a unit-variance process along the curve, whose correlation dies away
+// exponentially, as springs from each control to rest and to the next.
+class CurvePrior {
+ public:
+  CurvePrior(const Topology& topology, std::span<const Vec2> shape) : to_rest_(shape.size(), 1e-3) {
+    const std::vector<int> chain = ControlChain(topology);
+    for (size_t i = 0; i + (topology.closed ? 0 : 1) < chain.size(); ++i) {
+      const auto [a, b] = std::minmax(chain[i], chain[(i + 1) % chain.size()]);
+      if (a == b) continue;
+      const double length = (Length(shape[a] - shape[b]) + kShortestLink) / kCorrelationLength;
+      links_.push_back({a, b, 0.5 / length});
+      to_rest_[a] += length / 4;
+      to_rest_[b] += length / 4;
+    }
+  }
+
+  void AddTo(SkylineMatrix& matrix, double weight) const {
+    for (int i = 0; i < matrix.size(); ++i) matrix(i, i) += weight * to_rest_[i / 2];
+    for (const Link& link : links_) {
+      for (const int axis : {0, 1}) {
+        const int a = 2 * link.a + axis;
+        const int b = 2 * link.b + axis;
+        matrix(a, a) += weight * link.stiffness;
+        matrix(b, b) += weight * link.stiffness;
+        matrix(b, a) -= weight * link.stiffness;
+      }
+    }
+  }
+
+  void MultiplyAdd(double weight, std::span<const double> x, std::span<double> product) const {
+    for (size_t i = 0; i < x.size(); ++i) product[i] += weight * to_rest_[i / 2] * x[i];
+    for (const Link& link : links_) {
+      for (const int axis : {0, 1}) {
+        const double force =
+            weight * link.stiffness * (x[2 * link.a + axis] - x[2 * link.b + axis]);
+        product[2 * link.a + axis] += force;
+        product[2 * link.b + axis] -= force;
+      }
+    }
+  }
+
+ private:
+  struct Link {
+    int a;
+    int b;
+    double stiffness;
+  };
+
+  Vector to_rest_;
+  std::vector<Link> links_;
+};
+
+// Adds one frame's observations, linearised about its present deformation. With `robust`, those
+// that disagree with that deformation lose weight.
+void AddConstraints(const FrameState& frame, bool robust, SkylineMatrix& hessian,
+                    std::span<double> right_side) {
+  const PoseMap pose(frame.pose);
+  const std::vector<Vec2> controls = frame.Controls();
+  for (const Constraint& constraint : frame.constraints) {
+    const Stencil& stencil = constraint.stencil;
+    const Vec2 deformation = stencil(frame.deformation);
+    const PoseMap::Derivatives mapped = pose.Differentiate(stencil(frame.generated) + deformation);
+    const Vec2 residual = constraint.target - stencil(controls);
+    const double squared = Dot(residual, constraint.information * residual);
+    const double weight = robust ? 1 / std::sqrt(1 + squared / (kOutlier * kOutlier)) : 1;
+    const Vec2 pull_x = weight * (constraint.information * mapped.by_x);
+    const Vec2 pull_y = weight * (constraint.information * mapped.by_y);
+    const Information local = {Dot(pull_x, mapped.by_x), Dot(pull_x, mapped.by_y),
+                               Dot(pull_y, mapped.by_y)};
+    const Vec2 force = Vec2{Dot(pull_x, residual), Dot(pull_y, residual)} +
+                       local * (deformation - stencil(frame.resting));
+    for (int i = 0; i < 4; ++i) {
+      const int row = 2 * stencil.index[i];
+      right_side[row] += stencil.weight[i] * force.x;
+      right_side[row + 1] += stencil.weight[i] * force.y;
+      for (int j = 0; j < 4; ++j) {
+        const int column = 2 * stencil.index[j];
+        if (column > row) continue;
+        const double product = stencil.weight[i] * stencil.weight[j];
+        hessian(row, column) += product * local.xx;
+        hessian(row + 1, column) += product * local.xy;
+        hessian(row + 1, column + 1) += product * local.yy;
+        if (column < row) hessian(row, column + 1) += product * local.xy;
+      }
+    }
+  }
+}
+
+double Dot(const Vector& a, const Vector& b) {
+  return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
+}
+
+// The block-tridiagonal system over the frames that are not anchored. Its blocks are banded but
+// their factors would not be, so it is solved by conjugate gradients, preconditioned frame by
+// frame.
+class DeformationSystem {
+ public:
+  DeformationSystem(const SpanState& span, bool robust)
+      : size_(2 * span.topology.NumControls()), prior_(span.topology, span.manifold.mean()) {
+    const double deviation = kDeviationSpread * span.manifold.deviation();
+    const double alpha = span.manifold.model().parameters.alpha;
+    const auto information = [&](double doubt) {
+      return 1 / (kLeastSpread * kLeastSpread + deviation * deviation * doubt);
+    };
+    step_information_ = information(1) / (kStepShare * kStepShare);
+    const SkylineMatrix empty = CurveMatrix(span.topology);
+    const int count = static_cast<int>(span.frames.size());
+    for (int t = 0; t < count; ++t) {
+      const FrameState& frame = span.frames[t];
+      if (frame.anchored) continue;
+      Block& block = blocks_.emplace_back(t, empty, empty);
+      right_side_.resize(right_side_.size() + size_);
+      AddConstraints(frame, robust, block.hessian, std::span(right_side_).last(size_));
+      const double doubt = span.use_manifold ? span.manifold.Variance(frame.latent) / alpha : 1;
+      const int neighbours = (t > 0 ? 1 : 0) + (t + 1 < count ? 1 : 0);
+      prior_.AddTo(block.hessian, information(kSureShare + doubt) + neighbours * step_information_);
+      block.factor = block.hessian;
+      solvable_ = block.factor.Factorize() && solvable_;
+    }
+  }
+
+  void Solve(SpanState& span) const {
+    if (!solvable_) return;
+    Vector x;
+    for (const Block& block : blocks_) {
+      const FrameState& frame = span.frames[block.frame];
+      for (int i = 0; i < size_ / 2; ++i) {
+        const Vec2 excess = frame.deformation[i] - frame.resting[i];
+        x.insert(x.end(), {excess.x, excess.y});
+      }
+    }
+    Minimize(x);
+    const double* excess = x.data();
+    for (const Block& block : blocks_) {
+      FrameState& frame = span.frames[block.frame];
+      for (int i = 0; i < size_ / 2; ++i, excess += 2) {
+        frame.deformation[i] = frame.resting[i] + Vec2{excess[0], excess[1]};
+      }
+    }
+  }
+
+ private:
+  struct Block {
+    int frame;
+    SkylineMatrix hessian;
+    SkylineMatrix factor;
+  };
+
+  auto Part(auto& vector, size_t block) const {
+    return std::span(vector).subspan(block * size_, size_);
+  }
+
+  Vector Multiply(const Vector& x) const {
+    Vector product(x.size());
+    for (size_t b = 0; b < blocks_.size(); ++b) {
+      blocks_[b].hessian.MultiplyAdd(Part(x, b), Part(product, b));
+      if (b > 0 && blocks_[b - 1].frame + 1 == blocks_[b].frame) {
+        prior_.MultiplyAdd(-step_information_, Part(x, b - 1), Part(product, b));
+        prior_.MultiplyAdd(-step_information_, Part(x, b), Part(product, b - 1));
+      }
+    }
+    return product;
+  }
+
+  Vector Precondition(Vector x) const {
+    for (size_t b = 0; b < blocks_.size(); ++b) blocks_[b].factor.Solve(Part(x, b));
+    return x;
+  }
+
+  void Minimize(Vector& x) const {
+    constexpr int kMaxIterations = 50;
+    // In squared standard deviations for each frame.
+    constexpr double kTolerance = 1e-2;
+    Vector residual = Multiply(x);
+    std::ranges::transform(right_side_, residual, residual.begin(), std::minus());
+    Vector direction = Precondition(residual);
+    double error = Dot(residual, direction);
+    for (int iteration = 0; iteration < kMaxIterations; ++iteration) {
+      if (!(error > kTolerance * static_cast<double>(blocks_.size()))) break;
+      const Vector curved = Multiply(direction);
+      const double step = error / Dot(direction, curved);
+      for (size_t i = 0; i < x.size(); ++i) {
+        x[i] += step * direction[i];
+        residual[i] -= step * curved[i];
+      }
+      const Vector preconditioned = Precondition(residual);
+      const double next_error = Dot(residual, preconditioned);
+      for (size_t i = 0; i < x.size(); ++i) {
+        direction[i] = preconditioned[i] + next_error / error * direction[i];
+      }
+      error = next_error;
+    }
+  }
+
+  int size_;
+  CurvePrior prior_;
+  double step_information_ = 0;
+  std::vector<Block> blocks_;
+  Vector right_side_;
+  bool solvable_ = true;
+};
+
+}  // namespace
+
+void FitDeformation(SpanState& span, bool robust) { DeformationSystem(span, robust).Solve(span); }
+
+}  // namespace rotofold

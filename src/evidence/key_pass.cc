@@ -1,0 +1,147 @@
+#include "evidence/key_pass.h"
+
+#include "evidence/cut.h"
+#include "evidence/guide_odds.h"
+#include "evidence/region.h"
+#include "evidence/runs.h"
+
+namespace rotofold {
+namespace {
+
+// Lengths are in working pixels, and weights in log odds.
+constexpr double kMargin = kBandWidth + kReferenceReach;
+constexpr double kSearchMargin = 64;
+constexpr double kKeyMargin = 96;
+constexpr float kPriorWeight = 1.0;
+constexpr float kPriorWidth = 2;
+constexpr float kPriorSlope = 0.1;
+constexpr float kKeyPriorWeight = 1.5;
+constexpr float kKeyPriorWidth = 1.5;
+constexpr float kKeyMatch = 150;
+constexpr float kBridge = 6;
+constexpr float kBackgroundStiffness = 4;
+constexpr float kResultWeight = 0.5;
+constexpr float kStrokeHalfWidth = 2;
+
+Row Saturate(Row value) { return value / (1 + Abs(value)); }
+
+// From 0 to 1, how well the warped key still matches the picture round each pixel.
+Plane KeyMatch(const ColorPlanes& color, const Reference& key) {
+  constexpr int kRadius = 4;
+  constexpr float kOutsideShare = 0.05;
+  Plane error(key.weight.rect);
+  ForEachIndex(error.rect, [&](int i) {
+    const Row squared = Min(SquaredDifference(color, i, key.color, i), Filled(2000));
+    Store(squared * (Load(key.weight[i]) + kOutsideShare), error[i]);
+  });
+  Plane match = BoxBlurred(error, kRadius);
+  const Plane support = BoxBlurred(key.weight, kRadius);
+  ForEachIndex(match.rect, [&](int i) {
+    Store(kKeyMatch / (kKeyMatch + Load(match[i]) / (Load(support[i]) + kOutsideShare)), match[i]);
+  });
+  return match;
+}
+
+}  // namespace
+
+KeyPass::KeyPass(const PassContext& context, int frame, const Polyline& key)
+    : context_(context),
+      outline_(key),
+      key_(ReadKey(frame, kKeyMargin)),
+      last_(ReadKey(frame, kMargin)),
+      object_(key_, last_.distance.rect),
+      background_(key_, last_.distance.rect) {}
+
+LabelledFrame KeyPass::Read(int frame, double margin) const {
+  const PixelRect window = AlignedWindow(BoundingBox(outline_.points), margin, kWindowAlignment);
+  Plane visible = Reframed(Plane(Intersection(window, context_.footage.bounds()), 1), window);
+  for (const Polyline& occluder : context_.occluders(frame)) {
+    const Plane distance = SignedDistance(occluder, window);
+    ForEachIndex(
+        window, [&](int i) { Store(Load(visible[i]) * Ramp(-Load(distance[i]) - 2), visible[i]); });
+  }
+  return {BuildPyramid(context_.footage.Read(frame, window)), {}, std::move(visible)};
+}
+
+LabelledFrame KeyPass::ReadKey(int frame, double margin) const {
+  LabelledFrame key = Read(frame, margin);
+  key.distance = SignedDistance(outline_, key.visible.rect);
+  return key;
+}
+
+void KeyPass::Step(int frame) {
+  Plane weight(last_.distance.rect);
+  const float half_width = outline_.closed ? 0 : kStrokeHalfWidth;
+  ForEachIndex(weight.rect, [&](int i) {
+    Store(Load(last_.visible[i]) * Ramp(Load(last_.distance[i]) + half_width), weight[i]);
+  });
+  TrackObject(frame, weight);
+  LabelledFrame now = Read(frame, kMargin);
+  if (context_.FindsOutlines()) FindOutline(frame, now, weight);
+  now.distance = SignedDistance(outline_, now.visible.rect);
+  ForEachIndex(log_odds_.rect, [&](int i) {
+    Store(Load(log_odds_[i]) + kResultWeight * Saturate(Load(now.distance[i])), log_odds_[i]);
+  });
+  last_ = std::move(now);
+}
+
+void KeyPass::TrackObject(int frame, const Plane& weight) {
+  const Box box = BoundingBox(outline_.points);
+  const PixelRect searched =
+      AlignedWindow({box.min + velocity_, box.max + velocity_}, kSearchMargin, kWindowAlignment);
+  flow_ = MatchLayer(last_.picture, weight, BuildPyramid(context_.footage.Read(frame, searched)),
+                     {.expected = velocity_, .previous = flow_.empty() ? nullptr : &flow_});
+  velocity_ = {};
+  for (Vec2& point : outline_.points) {
+    const Vec2 motion = flow_.At(point);
+    point += motion;
+    velocity_ += motion / outline_.size();
+  }
+}
+
+OffsetPlanes KeyPass::TrackBackground(const LabelledFrame& now, const Plane& distance) {
+  constexpr float kClearance = 3;
+  Plane weight(distance.rect);
+  ForEachIndex(weight.rect, [&](int i) {
+    Store(Load(now.visible[i]) * Ramp(-Load(distance[i]) - kClearance), weight[i]);
+  });
+  const PatchFlow flow = MatchLayer(
+      now.picture, weight, last_.picture,
+      {.finest_level = 1, .expected = background_velocity_, .stiffness = kBackgroundStiffness});
+  background_velocity_ = {};
+  for (const Vec2 point : outline_.points) background_velocity_ += flow.At(point) / outline_.size();
+  return DenseOffsets(flow, weight.rect);
+}
+
+void KeyPass::FindOutline(int frame, const LabelledFrame& now, const Plane& weight) {
+  const PixelRect window = now.visible.rect;
+  const ColorPlanes& color = now.picture[0];
+  const ObjectPrediction object =
+      object_.Predict(last_, Arrive(flow_, last_.picture[0], weight, color));
+  const auto in_band = [&](int i) { return Abs(Load(object.distance[i])) < kBandWidth; };
+  if (context_.use_edges) {
+    log_odds_ = AppearanceOdds(
+        context_.device, color, RunsWhere(window, kReferenceReach + 1, in_band), object.references,
+        background_.Predict(last_, TrackBackground(now, object.distance)), context_.palette);
+  } else {
+    log_odds_ = Plane(window);
+  }
+  // Where the key still matches, so does its line, wherever the artist put that against the edge.
+  const Plane key_match = KeyMatch(color, object.references.key);
+  ForEachIndex(window, [&](int i) {
+    const Row distance = Load(object.distance[i]);
+    Store(Indicator(in_band(i)) * Load(now.visible[i]) * Load(log_odds_[i]) +
+              kPriorWeight * Saturate(distance / kPriorWidth) + kPriorSlope * distance +
+              kKeyPriorWeight * Load(key_match[i]) *
+                  Saturate(Load(object.key_distance[i]) / kKeyPriorWidth),
+          log_odds_[i]);
+  });
+  if (context_.guide) {
+    AddGuideOdds(*context_.guide, frame, context_.footage.factor(), object.distance, now.visible,
+                 log_odds_);
+  }
+  Polyline found = TraceOutline(CutRegion(context_.device, log_odds_, color), kBridge);
+  if (!found.empty()) outline_ = std::move(found);
+}
+
+}  // namespace rotofold

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <functional>
+
+#include "evidence/layers.h"
+#include "evidence/polyline.h"
+
+namespace rotofold {
+
+struct PassContext {
+  WorkingFootage& footage;
+  Device& device;
+  const Palette& palette;
+  bool use_edges = true;
+  const Plate* guide = nullptr;
+  // The outlines that hide the shape on a frame.
+  std::function<std::vector<Polyline>(int frame)> occluders;
+
+  bool FindsOutlines() const { return use_edges || guide; }
+};
+
+// Carries one key through the footage, a frame at a time. Each step tracks the object and its
+// background as two layers, warps the last frame and the key by both motions, and labels the pixels
+// near the predicted outline by which layer they resemble. Everything is in working pixels.
+class KeyPass {
+ public:
+  KeyPass(const PassContext& context, int frame, const Polyline& key);
+
+  // `frame` is next to the last one.
+  void Step(int frame);
+
+  // The object's motion over the last step.
+  const PatchFlow& flow() const { return flow_; }
+  // Where the picture puts the outline now. Its points are not the key's.
+  const Polyline& outline() const { return outline_; }
+  // The log odds of being inside, from the picture and from this pass's history.
+  const Plane& log_odds() const { return log_odds_; }
+
+ private:
+  // Its distance is left for the caller to fill in.
+  LabelledFrame Read(int frame, double margin) const;
+  LabelledFrame ReadKey(int frame, double margin) const;
+  void TrackObject(int frame, const Plane& weight);
+  OffsetPlanes TrackBackground(const LabelledFrame& now, const Plane& distance);
+  void FindOutline(int frame, const LabelledFrame& now, const Plane& weight);
+
+  const PassContext& context_;
+  Polyline outline_;
+  LabelledFrame key_;  // Wider than the others, for a background that moves on.
+  LabelledFrame last_;
+  ObjectLayer object_;
+  BackgroundLayer background_;
+  PatchFlow flow_;
+  Vec2 velocity_;
+  Vec2 background_velocity_;
+  Plane log_odds_;
+};
+
+}  // namespace rotofold

@@ -1,0 +1,57 @@
+#include "evidence/places.h"
+
+#include <algorithm>
+
+namespace rotofold {
+namespace {
+
+// In working pixels.
+constexpr float kPlaceSpacing = 3;
+constexpr float kWorkingSize = 520;  // The most that a shape's width and height average.
+
+double RoughLength(const Cubic& c) {
+  return (Length(c[1] - c[0]) + Length(c[2] - c[1]) + Length(c[3] - c[2]) + Length(c[3] - c[0])) /
+         2;
+}
+
+}  // namespace
+
+Places::Places(const Topology& topology, std::span<const Anchor> anchors)
+    : num_segments_(topology.NumSegments()), closed_(topology.closed) {
+  for (const Anchor& anchor : anchors) {
+    const Vec2 extent = BoundingBox(Flatten(topology, anchor.controls, 1)).Extent();
+    factor_ =
+        std::max(factor_, static_cast<int>(std::ceil((extent.x + extent.y) / 2 / kWorkingSize)));
+  }
+  for (int segment = 0; segment < num_segments_; ++segment) {
+    double length = 0;
+    for (const Anchor& anchor : anchors)
+      length += RoughLength(SegmentCubic(topology, anchor.controls, segment));
+    length /= static_cast<double>(anchors.size()) * factor_;
+    // Three places at least, so that both handles are held.
+    const int steps = static_cast<int>(std::clamp(std::round(length / kPlaceSpacing), 3.0, 500.0));
+    for (int i = 0; i < steps; ++i) parameters_.push_back(segment + 1.0 * i / steps);
+  }
+  parameters_.push_back(num_segments_);
+  stencils_.resize(parameters_.size() - (closed_ ? 1 : 0));
+  for (int i = 0; i < size(); ++i) stencils_[i] = PositionStencil(topology, At(i));
+}
+
+CurvePlace Places::At(double index) const {
+  const int i = std::clamp(static_cast<int>(index), 0, static_cast<int>(parameters_.size()) - 2);
+  const double parameter = std::lerp(parameters_[i], parameters_[i + 1], index - i);
+  const int segment = std::min(static_cast<int>(parameter), num_segments_ - 1);
+  return {segment, parameter - segment};
+}
+
+int Places::IndexOfPoint(int point) const {
+  return static_cast<int>(std::ranges::lower_bound(parameters_, point) - parameters_.begin());
+}
+
+Polyline Places::Trace(std::span<const Vec2> controls) const {
+  Polyline line{std::vector<Vec2>(size()), closed_};
+  for (int i = 0; i < size(); ++i) line.points[i] = stencils_[i](controls) / factor_;
+  return line;
+}
+
+}  // namespace rotofold

@@ -1,0 +1,51 @@
+#include "evidence/track.h"
+
+#include "evidence/elastic_match.h"
+
+namespace rotofold {
+namespace {
+
+constexpr float kMissSmoothing = 4;  // In places.
+
+// For each place of `key`, how many places further on the one lies that landed there.
+std::vector<double> Slides(const Polyline& key, const Polyline& landed) {
+  if (!key.closed) return std::vector<double>(key.size());
+  std::vector<double> slides = MatchElastically(key, landed).in_target;
+  for (int i = 0; i < key.size(); ++i) slides[i] = std::remainder(slides[i] - i, key.size());
+  return slides;
+}
+
+}  // namespace
+
+double Track::MeanMiss() const {
+  double sum = 0;
+  for (const double squared : squared_miss) sum += std::sqrt(squared);
+  return sum / std::max<double>(squared_miss.size(), 1);
+}
+
+Track Blend(const Path& forward, const Path& backward) {
+  const Polyline& first = forward.front();
+  const Polyline& last = backward.back();
+  const std::vector<double> forward_slides = Slides(last, forward.back());
+  const std::vector<double> backward_slides = Slides(first, backward.front());
+  Track track{forward, std::vector<double>(first.size())};
+  for (size_t t = 0; t < forward.size(); ++t) {
+    const double u = static_cast<double>(t) / static_cast<double>(forward.size() - 1);
+    for (int i = 0; i < first.size(); ++i) {
+      track.path[t].points[i] = Lerp(forward[t].At(i + u * forward_slides[i]),
+                                     backward[t].At(i + (1 - u) * backward_slides[i]), u);
+    }
+  }
+  for (const auto& [key, landed] :
+       {std::pair(&last, &forward.back()), std::pair(&first, &backward.front())}) {
+    for (const auto& distances :
+         {DistancesTo(*key, landed->points), DistancesTo(*landed, key->points)}) {
+      for (int i = 0; i < first.size(); ++i)
+        track.squared_miss[i] += distances[i] * distances[i] / 4;
+    }
+  }
+  track.squared_miss = SmoothedAlong(track.squared_miss, first.closed, kMissSmoothing);
+  return track;
+}
+
+}  // namespace rotofold

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+
+#include "evidence/plane.h"
+#include "plate/plate.h"
+
+namespace rotofold {
+
+inline constexpr int kPyramidLevels = 4;
+// Windows have corners at multiples of this, so that every level halves exactly.
+inline constexpr int kWindowAlignment = 16;
+
+// Part of a frame, and the same at half, a quarter and an eighth of the size.
+using Pyramid = std::array<ColorPlanes, kPyramidLevels>;
+
+Pyramid BuildPyramid(ColorPlanes picture);
+
+// Footage shrunk by a whole factor, so that a shape spans a few hundred working pixels whatever
+// the plate's resolution. Remembers what it has read, within a limit. Safe from any thread.
+class WorkingFootage {
+ public:
+  WorkingFootage(const Plate& plate, int factor) : plate_(plate), factor_(factor) {}
+
+  int factor() const { return factor_; }
+  // The frame's own pixels, in working coordinates.
+  PixelRect bounds() const;
+
+  // `window` may reach past the frame: the edge pixels repeat there.
+  ColorPlanes Read(int frame, PixelRect window);
+
+ private:
+  const Plate& plate_;
+  int factor_;
+  std::mutex mutex_;
+  std::map<int, std::shared_ptr<const ColorPlanes>> held_;
+};
+
+// Each channel of a frame that has been shrunk by `factor`, over `window`.
+std::vector<Plane> ReadShrunk(const Plate& plate, int frame, PixelRect window, int factor,
+                              Encoding encoding);
+
+}  // namespace rotofold

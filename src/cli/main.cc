@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <csignal>
 
 #include <fmt/core.h>
@@ -7,6 +6,7 @@
 #include "base/parallel.h"
 #include "cli/command.h"
 #include "cli/progress_bar.h"
+#include "cli/values.h"
 
 namespace rotofold {
 
@@ -38,10 +38,8 @@ void AddArgument(CLI::App& app, const Argument& argument) {
   if (!argument.choices.empty()) option->check(CLI::IsMember(argument.choices));
 }
 
-int Fail(int status, std::string message) {
-  // File and shape names come from users, and must not break the line or steer the terminal.
-  std::ranges::replace_if(message, [](unsigned char c) { return std::iscntrl(c) != 0; }, ' ');
-  fmt::print(stderr, "rotofold: {}\n", message);
+int Fail(int status, const std::string& message) {
+  fmt::print(stderr, "rotofold: {}\n", Printable(message));
   return status;
 }
 

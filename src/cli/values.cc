@@ -44,12 +44,13 @@ Size ParseSize(const std::string& text) {
   return {width, height};
 }
 
+std::string Printable(std::string text) {
+  std::ranges::replace_if(text, [](unsigned char c) { return std::iscntrl(c) != 0; }, ' ');
+  return text;
+}
+
 void PrintNotes(std::span<const std::string> notes) {
-  for (std::string note : notes) {
-    // Names come from users' files, and must not steer the terminal.
-    std::ranges::replace_if(note, [](unsigned char c) { return std::iscntrl(c) != 0; }, ' ');
-    fmt::print(stderr, "note: {}\n", note);
-  }
+  for (const std::string& note : notes) fmt::print(stderr, "note: {}\n", Printable(note));
 }
 
 }  // namespace rotofold

@@ -16,6 +16,9 @@ FrameRange ParseFrames(const std::string& text);
 // "1920x1080". Throws UsageError.
 Size ParseSize(const std::string& text);
 
+// With control characters as spaces: names come from users, and must not steer the terminal.
+std::string Printable(std::string text);
+
 // On standard error, a line each.
 void PrintNotes(std::span<const std::string> notes);
 

@@ -11,6 +11,9 @@
 
 namespace rotofold {
 
+// Throws Error unless the mattes have the shot's size.
+std::shared_ptr<const Plate> OpenGuide(const Shot& shot, const std::filesystem::path& guide);
+
 // A closed Bezier shape with keys traced from the guide, which it goes on using. It has no id yet.
 Shape ShapeFromGuide(const Shot& shot, const std::filesystem::path& guide, Progress& progress);
 

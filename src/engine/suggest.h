@@ -18,5 +18,9 @@ struct Suggestion {
 
 // The best frame to key in each solved gap of the shape, best first. Locked frames are left out.
 std::vector<Suggestion> SuggestKeys(const Shape& shape);
+// The same for all shapes together.
+std::vector<Suggestion> SuggestKeys(const Project& project);
+
+std::string SuggestionsAsJson(const Project& project, const std::vector<Suggestion>& suggestions);
 
 }  // namespace rotofold

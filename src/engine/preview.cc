@@ -1,0 +1,104 @@
+#include "engine/preview.h"
+
+#include "engine/spans.h"
+#include "project/evaluate.h"
+#include "project/gaps.h"
+
+namespace rotofold {
+namespace {
+
+// The earlier solution as evidence: it has the footage's motion in it, and needs only to be bent
+// towards the anchors that have changed.
+class EarlierSolution {
+ public:
+  EarlierSolution(const Project& project, const Shape& before, const Shape& shape, const Span& span)
+      : project_(project), before_(before), shape_(shape), span_(span) {
+    if (before.topology != shape.topology) return;
+    for (const Anchor& anchor : span.anchors) {
+      if (!Knows(anchor.frame)) return;
+    }
+    for (const Anchor& anchor : span.anchors) on_anchors_.push_back(Controls(anchor.frame));
+  }
+
+  void Observe(int frame, std::vector<Observation>& observations) const {
+    constexpr int kPlacesPerSegment = 3;
+    if (on_anchors_.empty() || !Knows(frame)) return;
+    const std::vector<Vec2> earlier = Controls(frame);
+    std::vector<Vec2> bent = earlier;
+    for (size_t a = 0; a < on_anchors_.size(); ++a) {
+      const Anchor& anchor = span_.anchors[a];
+      const double away = std::abs(frame - anchor.frame) / (span_.frames.size() - 1.0);
+      const double share = on_anchors_.size() == 1 ? 1 : 1 - away;
+      const Similarity motion = FitSimilarity(on_anchors_[a], earlier);
+      for (size_t i = 0; i < bent.size(); ++i) {
+        bent[i] += share * motion.Linear(anchor.controls[i] - on_anchors_[a][i]);
+      }
+    }
+    const std::vector<double> doubt = Doubt(frame);
+    for (int segment = 0; segment < shape_.topology.NumSegments(); ++segment) {
+      const auto information = Information::Isotropic(10 / (0.1 + doubt[segment] * doubt[segment]));
+      const bool ends = !shape_.topology.closed && segment + 1 == shape_.topology.NumSegments();
+      for (int i = 0; i < kPlacesPerSegment + (ends ? 1 : 0); ++i) {
+        const CurvePlace place = {segment, 1.0 * i / kPlacesPerSegment};
+        observations.push_back(
+            {frame, place, PositionStencil(shape_.topology, place)(bent), information});
+      }
+    }
+  }
+
+  std::vector<double> Doubt(int frame) const {
+    std::vector<double> doubt = BlindDoubt(shape_.topology, span_, frame);
+    const SolvedFrame* solved = on_anchors_.empty() ? nullptr : FindSolvedFrame(before_, frame);
+    if (!solved || solved->doubt.size() != doubt.size()) return doubt;
+    for (size_t i = 0; i < doubt.size(); ++i) doubt[i] = std::min(doubt[i], solved->doubt[i]);
+    return doubt;
+  }
+
+ private:
+  bool Knows(int frame) const { return FindKey(before_, frame) || FindSolvedFrame(before_, frame); }
+  std::vector<Vec2> Controls(int frame) const {
+    return Transformed(OutlineAt(before_, frame), WorldTransform(project_, shape_, frame)).controls;
+  }
+
+  const Project& project_;
+  const Shape& before_;
+  const Shape& shape_;
+  const Span& span_;
+  std::vector<std::vector<Vec2>> on_anchors_;
+};
+
+}  // namespace
+
+std::vector<SolvedGap> PreviewShape(const Project& project, const Shot& shot, const Shape& before,
+                                    const Shape& shape, const std::string& device) {
+  std::vector<SolvedGap> solution;
+  std::optional<ShapeManifold> manifold;
+  for (const FrameRange gap : Gaps(shape, shot.frames)) {
+    if (std::optional<SolvedGap> kept = KeptGap(project, shape, gap)) {
+      solution.push_back(std::move(*kept));
+      continue;
+    }
+    if (!manifold) {
+      manifold =
+          ShapeManifold::Train(WorldKeys(project, shape), {.device = ParseDeviceChoice(device)});
+    }
+    std::vector<SolvedFrame> frames = LockedFrames(shape, gap);
+    for (const Span& span : SpansOf(project, shape, gap)) {
+      const EarlierSolution earlier(project, before, shape, span);
+      std::vector<Observation> observations;
+      for (int frame = span.wanted.first; frame <= span.wanted.last; ++frame)
+        earlier.Observe(frame, observations);
+      ShotSolver solver(shape.topology, *manifold, span.frames, span.anchors,
+                        SolverOptions(shape.settings, shape.settings.motion));
+      solver.Fit(observations);
+      for (int frame = span.wanted.first; frame <= span.wanted.last; ++frame) {
+        frames[frame - gap.first] =
+            MakeSolvedFrame(project, shape, frame, solver.Controls(frame), earlier.Doubt(frame));
+      }
+    }
+    solution.push_back({gap.first, std::move(frames)});
+  }
+  return solution;
+}
+
+}  // namespace rotofold

@@ -1,0 +1,132 @@
+#include "engine/spans.h"
+
+#include <algorithm>
+
+#include "project/evaluate.h"
+#include "project/gaps.h"
+
+namespace rotofold {
+namespace {
+
+Anchor AnchorAt(const Project& project, const Shape& shape, int frame) {
+  const ShapeKey* key = FindKey(shape, frame);
+  return {frame, WorldOutline(project, shape, frame).controls,
+          key ? static_cast<int>(key - shape.keys.data()) : -1};
+}
+
+const SolvedFrame* FindLockedFrame(const Shape& shape, int frame) {
+  return IsLocked(shape, frame) ? FindSolvedFrame(shape, frame) : nullptr;
+}
+
+// A key's feather, turned at each point as the outline has turned there.
+std::vector<Vec2> TurnedFeather(const Topology& topology, const Outline& key,
+                                std::span<const Vec2> controls) {
+  const int count = topology.num_points;
+  const int stride = topology.ControlsPerPoint();
+  std::vector<Vec2> feather = key.feather;
+  for (int i = 0; i < std::ssize(feather); ++i) {
+    const auto neighbour = [&](int side) {
+      const int point = i / stride + side;
+      return stride * (topology.closed ? (point + count) % count : std::clamp(point, 0, count - 1));
+    };
+    const Vec2 was = key.controls[neighbour(1)] - key.controls[neighbour(-1)];
+    const Vec2 is = controls[neighbour(1)] - controls[neighbour(-1)];
+    const Similarity turn = {Normalized({Dot(was, is), Cross(was, is)})};
+    if (turn.axis != Vec2{}) feather[i] = turn.Linear(feather[i]);
+  }
+  return feather;
+}
+
+double Rounded(double value, double steps) { return std::round(value * steps) / steps; }
+
+}  // namespace
+
+std::vector<Span> SpansOf(const Project& project, const Shape& shape, FrameRange gap) {
+  const auto next_key = std::ranges::upper_bound(shape.keys, gap.last, {}, &ShapeKey::frame);
+  std::optional<int> before;
+  if (next_key != shape.keys.begin()) before = next_key[-1].frame;
+  std::vector<Span> spans;
+  const auto close_span = [&](std::optional<int> after) {
+    Span span{{before.value_or(gap.first), after.value_or(gap.last)}};
+    span.wanted = Intersection(
+        gap, {span.frames.first + (before ? 1 : 0), span.frames.last - (after ? 1 : 0)});
+    if (!span.wanted.empty()) {
+      for (const std::optional<int> frame : {before, after}) {
+        if (frame) span.anchors.push_back(AnchorAt(project, shape, *frame));
+      }
+      spans.push_back(std::move(span));
+    }
+    before = after;
+  };
+  for (int frame = gap.first; frame <= gap.last; ++frame) {
+    if (FindLockedFrame(shape, frame)) close_span(frame);
+  }
+  close_span(next_key != shape.keys.end() ? std::optional(next_key->frame) : std::nullopt);
+  return spans;
+}
+
+KeyControls WorldKeys(const Project& project, const Shape& shape) {
+  KeyControls keys;
+  for (const ShapeKey& key : shape.keys)
+    keys.push_back(WorldOutline(project, shape, key.frame).controls);
+  return keys;
+}
+
+ShotSolver::Options SolverOptions(const SolveSettings& settings, MotionModel motion) {
+  return {.motion = motion, .use_deformation = settings.method == SolveMethod::kRotofold};
+}
+
+std::vector<double> BlindDoubt(const Topology& topology, const Span& span, int frame) {
+  // Of the shape's size, for each frame away from an anchor.
+  constexpr double kDrift = 0.003;
+  double closeness = 0;
+  for (const Anchor& anchor : span.anchors) closeness += 1.0 / std::abs(frame - anchor.frame);
+  const double size = Length(BoundingBox(span.anchors[0].controls).Extent());
+  return std::vector(topology.num_points, std::min(kDrift / closeness, 1.0) * size);
+}
+
+SolvedFrame MakeSolvedFrame(const Project& project, const Shape& shape, int frame,
+                            std::vector<Vec2> controls, std::vector<double> doubt) {
+  const Homography to_image = WorldTransform(project, shape, frame);
+  controls = Transformed({std::move(controls)}, to_image.Inverse()).controls;
+
+  const auto next = std::ranges::upper_bound(shape.keys, frame, {}, &ShapeKey::frame);
+  std::vector<ShapeKey> around(next == shape.keys.begin() ? next : next - 1,
+                               next == shape.keys.end() ? next : next + 1);
+  for (ShapeKey& key : around)
+    key.value.feather = TurnedFeather(shape.topology, key.value, controls);
+  Outline outline = Interpolate(shape.topology, around, frame);
+  outline.controls = std::move(controls);
+
+  // To a thousandth of an image pixel, which keeps the file short.
+  const Vec2 center = outline.controls[0];
+  const double magnification =
+      Length(to_image(center + Vec2{1e-3, 1e-3}) - to_image(center)) / 1.5e-3;
+  const double steps = std::pow(10, 3 + std::clamp(std::ceil(std::log10(magnification)), 0.0, 9.0));
+  for (auto* points : {&outline.controls, &outline.feather}) {
+    for (Vec2& point : *points) point = {Rounded(point.x, steps), Rounded(point.y, steps)};
+  }
+  for (double& width : outline.widths) width = Rounded(width, 1e4);
+  for (double& pixels : doubt) pixels = Rounded(pixels, 100);
+  return {std::move(outline), std::move(doubt)};
+}
+
+std::vector<SolvedFrame> LockedFrames(const Shape& shape, FrameRange gap) {
+  std::vector<SolvedFrame> frames(gap.size());
+  for (int frame = gap.first; frame <= gap.last; ++frame) {
+    if (const SolvedFrame* locked = FindLockedFrame(shape, frame))
+      frames[frame - gap.first] = *locked;
+  }
+  return frames;
+}
+
+std::optional<SolvedGap> KeptGap(const Project& project, const Shape& shape, FrameRange gap) {
+  const SolvedGap* fresh = FindFreshGap(project, shape, gap);
+  if (!fresh) return std::nullopt;
+  if (fresh->Range() == gap) return *fresh;
+  const auto first = fresh->frames->begin() + (gap.first - fresh->first);
+  return SolvedGap{gap.first, std::vector(first, first + gap.size()),
+                   GapInputs(project, shape, gap)};
+}
+
+}  // namespace rotofold

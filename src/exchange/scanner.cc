@@ -24,15 +24,15 @@ std::string AtLine(std::string_view text, size_t offset, std::string_view cause)
 
 std::optional<double> ParseNumber(std::string_view word) {
   if (word.starts_with("0x") || word.starts_with('+')) word.remove_prefix(1);
-  const char* const last = word.data() + word.size();
+  const char* const last = word.end();
   double number = 0;
   std::from_chars_result result = {};
   if (word.starts_with('x')) {
     std::uint32_t bits = 0;
-    result = std::from_chars(word.data() + 1, last, bits, 16);
+    result = std::from_chars(word.begin() + 1, last, bits, 16);
     number = std::bit_cast<float>(bits);
   } else {
-    result = std::from_chars(word.data(), last, number);
+    result = std::from_chars(word.begin(), last, number);
   }
   if (result.ec != std::errc() || result.ptr != last || !std::isfinite(number)) return {};
   return number;

@@ -11,6 +11,7 @@ namespace {
 std::string Numbers(const Animated<double>& number, int first_frame) {
   if (number.keys.empty()) return fmt::format("[[{}, {}]]", first_frame, Decimal(number.constant));
   std::vector<std::string> keys;
+  keys.reserve(number.keys.size());
   for (const Key<double>& key : number.keys) {
     keys.push_back(fmt::format("[{}, {}]", key.frame, Decimal(key.value)));
   }
@@ -62,6 +63,7 @@ std::string ShapeData(const Shape& shape, int first_frame, bool ascii) {
 std::string ScriptData(const Delivery& delivery, bool ascii) {
   const Project& project = delivery.project;
   std::vector<std::string> shapes;
+  shapes.reserve(project.shapes.size());
   for (const Shape& shape : project.shapes) {
     shapes.push_back(ShapeData(shape, project.frames->first, ascii));
   }

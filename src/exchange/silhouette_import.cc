@@ -134,8 +134,8 @@ class SilhouetteReader {
     };
     const Node property = Property(object, id);
     const std::vector<double> constant = read(property.child("Value"));
-    std::vector<Channel> channels;
-    for (size_t i = 0; i < standard.size(); ++i) channels.push_back({{constant[i]}});
+    std::vector<Channel> channels(standard.size());
+    for (size_t i = 0; i < channels.size(); ++i) channels[i].ticks.constant = constant[i];
     for (const Node key : property.children("Key")) {
       const std::vector<double> numbers = read(key);
       const double time = TimeOf(key);

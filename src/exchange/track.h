@@ -28,11 +28,11 @@ struct Track {
         {static_cast<int>(std::lround(Tick(time))), std::move(value), interpolation});
   }
 
-  // Call after the last AddKey. Of two keys at one time, the first stays.
+  // Call after the last AddKey. Of two keys at one time, one stays.
   void SortKeys() {
     auto& keys = ticks.keys;
     if (!std::ranges::is_sorted(keys, {}, &Key<T>::frame)) {
-      std::ranges::stable_sort(keys, {}, &Key<T>::frame);
+      std::ranges::sort(keys, {}, &Key<T>::frame);
     }
     keys.erase(std::ranges::unique(keys, {}, &Key<T>::frame).begin(), keys.end());
   }

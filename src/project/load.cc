@@ -172,7 +172,7 @@ void ReadKeys(const Value& list, std::vector<Key<T>>& keys, const ReadValue& rea
     read_value(fields, key.value);
     fields.Finish();
   });
-  std::ranges::stable_sort(keys, {}, &Key<T>::frame);
+  std::ranges::sort(keys, {}, &Key<T>::frame);
 }
 
 template <typename T>

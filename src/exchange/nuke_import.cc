@@ -93,6 +93,9 @@ class ScriptReader {
     }
     if (!found_roto_) throw Error("the text ends without a Roto or RotoPaint node");
     if (!importer_.project.size) importer_.project.size = kNukeDefaultSize;
+    if (std::ranges::count(importer_.project.layers, kNoId, &Layer::parent) > 1) {
+      importer_.notes.Add("each node became a layer, and layers render as one matte unless chosen");
+    }
   }
 
  private:

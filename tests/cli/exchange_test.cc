@@ -1,5 +1,6 @@
 // The import, export and merge commands, and their output in other programs.
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "base/file.h"
@@ -58,9 +59,9 @@ double Overlap(const Project& project, const std::filesystem::path& picture) {
 class ExchangeCommands : public testing::Test {
  protected:
   ProgramResult Succeed(const std::vector<std::string>& command) {
-    ProgramResult result =
-        command[0] == "rotofold" ? RunRotofold({command.begin() + 1, command.end()}, folder.path())
-                                 : RunProgram(command, folder.path());
+    ProgramResult result = command[0] == "rotofold"
+                               ? RunRotofold({command.begin() + 1, command.end()}, folder.path())
+                               : RunProgram(command, folder.path());
     EXPECT_EQ(result.status, 0) << result.out << result.err;
     return result;
   }
@@ -167,7 +168,7 @@ scene.render.resolution_x, scene.render.resolution_y = 640, 360
 scene.render.dither_intensity = 0
 scene.view_settings.view_transform = "Raw"
 scene.frame_set(1008)
-scene.render.filepath = "./blender.png"
+scene.render.filepath = __file__.replace("render.py", "blender.png")
 bpy.ops.render.render(write_still=True)
 )";
 
@@ -185,7 +186,7 @@ TEST_F(ExchangeCommands, BlenderRendersTheMatte) {
   for (const Project& scene : {Scene(), soft}) {
     Export(scene, "mask.py");
     Succeed({"blender", "--background", "--factory-startup", "--python-exit-code", "1", "--python",
-             "mask.py", "--python", "render.py"});
+             folder / "mask.py", "--python", folder / "render.py"});
     const double overlap = Overlap(scene, folder / "blender.png");
     EXPECT_GT(overlap, 0.99);
     RecordProperty(scene == soft ? "feathered" : "hard", fmt::to_string(overlap));

@@ -77,7 +77,7 @@ steps:
                 """The options of each part that has work."""
                 with open(project, encoding="utf-8-sig") as file:
                     shapes = json.load(file).get("shapes", [])
-                names = sorted({shape.get("name") or "" for shape in shapes})
+                names = [f"#{s['id']}" if s.get("id") else s.get("name") for s in shapes]
                 if not names or not all(name and "," not in name for name in names):
                     return [[]]  # --shapes cannot name them all, so one task solves everything.
                 return [["--shapes", ",".join(names[i::count])] for i in range(min(count, len(names)))]

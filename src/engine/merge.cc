@@ -17,13 +17,19 @@ enum class Standing { kUnchanged, kStale, kFresh };
 
 struct Candidate {
   std::vector<SolvedGap> solution;
+  SolveSettings settings;
   Standing standing = Standing::kUnchanged;
   const fs::path* part = nullptr;
   const fs::path* rival = nullptr;  // A part with another solution of the same standing.
 };
 
+// A solve also stores the method and the guide that it was given.
 Project WithoutSolutions(Project project) {
-  for (Shape& shape : project.shapes) shape.solution.clear();
+  for (Shape& shape : project.shapes) {
+    shape.solution.clear();
+    shape.settings.method = {};
+    shape.settings.guide.clear();
+  }
   // Parts in different folders may spell one plate in different ways.
   std::error_code ignored;
   project.plate = fs::weakly_canonical(project.plate, ignored);
@@ -57,7 +63,7 @@ Project MergeParts(std::span<const fs::path> parts, const fs::path& base) {
       if (shape.solution == merged.shapes[i].solution) continue;
       const Standing standing = StandingOf(part, shape);
       if (standing > best[i].standing) {
-        best[i] = {shape.solution, standing, &path};
+        best[i] = {shape.solution, shape.settings, standing, &path};
       } else if (standing == best[i].standing && shape.solution != best[i].solution) {
         best[i].rival = &path;
       }
@@ -69,7 +75,9 @@ Project MergeParts(std::span<const fs::path> parts, const fs::path& base) {
                   merged.shapes[i].name, best[i].rival->string(),
                   base.empty() ? "; name the project that was split with --base" : "");
     }
-    if (best[i].part) merged.shapes[i].solution = std::move(best[i].solution);
+    if (!best[i].part) continue;
+    merged.shapes[i].solution = std::move(best[i].solution);
+    merged.shapes[i].settings = std::move(best[i].settings);
   }
   return merged;
 }

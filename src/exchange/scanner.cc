@@ -161,7 +161,7 @@ void Scanner::SkipRest() {
 }
 
 std::string_view Scanner::RestOfLine() {
-  const size_t end = std::min(text_.find('\n', offset_), text_.size());
+  const size_t end = std::min(text_.find_first_of("\r\n", offset_), text_.size());
   std::string_view line = text_.substr(offset_, end - offset_);
   offset_ = end;
   while (!line.empty() && IsSpace(line.front())) line.remove_prefix(1);

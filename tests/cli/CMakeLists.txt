@@ -1,2 +1,4 @@
 rotofold_test(cli rotofold_engine)
 add_dependencies(cli_test rotofold)
+set_source_files_properties(exchange_test.cc
+  PROPERTIES COMPILE_DEFINITIONS ROTOFOLD_FARM="${PROJECT_SOURCE_DIR}/farm")

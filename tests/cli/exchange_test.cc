@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include "base/file.h"
+#include "base/module.h"
 #include "engine/render.h"
 #include "plate/image_file.h"
 #include "project/evaluate.h"
@@ -115,11 +116,16 @@ TEST_F(ExchangeCommands, BadInputLeavesNoOutput) {
 }
 
 TEST_F(ExchangeCommands, MergeJoinsPartsAndRefusesStrangers) {
-  const Project whole = Scene();
+  Project whole = Scene();
+  whole.shapes[0].settings.method = SolveMethod::kRotoPlusPlus;
+  whole.shapes[0].solution[0].inputs = GapInputs(whole, whole.shapes[0], {1002, 1011});
   SaveProject(whole, folder / "whole.json");
   for (size_t number : {0, 1}) {
     Project part = whole;
-    for (size_t i = number; i < part.shapes.size(); i += 2) part.shapes[i].solution.clear();
+    for (size_t i = number; i < part.shapes.size(); i += 2) {
+      part.shapes[i].solution.clear();
+      part.shapes[i].settings = {};
+    }
     SaveProject(part, folder / fmt::format("parts/{}.json", number));
   }
   Succeed({"rotofold", "merge", "parts/1.json", "parts/0.json", "--out", "m.json"});
@@ -137,6 +143,47 @@ TEST_F(ExchangeCommands, MergeJoinsPartsAndRefusesStrangers) {
   other.shapes[0].invert = true;
   SaveProject(other, folder / "other.json");
   ExpectFailure({"merge", "m.json", "other.json", "--out", "x.json"}, 1, "more than its solutions");
+}
+
+// Several shapes on generated footage, solved and rendered in one run.
+class SplitJob : public ExchangeCommands {
+ protected:
+  void SetUp() override {
+    Succeed({"rotofold", "demo", "--out", "it's a shot", "--style", "studio", "--size", "192x108",
+             "--length", "5", "--key-every", "4"});
+    Succeed({"rotofold", "solve", project, "--out", "one/solved.json"});
+    Succeed({"rotofold", "render", "one/solved.json", "--out", "one/#.png"});
+  }
+
+  const std::string project = folder / "it's a shot/project.json";
+};
+
+TEST_F(SplitJob, MergedPartsAreTheBytesOfOneRun) {
+  std::array<std::string, 2> halves;
+  for (const Shape& shape : LoadProject(project).shapes) {
+    std::string& half = halves[shape.id % 2];
+    half += fmt::format("{}#{}", half.empty() ? "" : ",", shape.id);
+  }
+  Succeed({"rotofold", "solve", project, "--shapes", halves[0], "--out", "a.json"});
+  Succeed({"rotofold", "solve", project, "--shapes", halves[1], "--out", "far/away/b.json"});
+  Succeed({"rotofold", "merge", "a.json", "far/away/b.json", "--out", "two/solved.json"});
+  EXPECT_TRUE(Contents(folder / "two/solved.json") == Contents(folder / "one/solved.json"));
+}
+
+TEST_F(SplitJob, TheFarmTemplateGivesTheBytesOfOneRun) {
+  if (!IsInstalled("openjd")) GTEST_SKIP() << "no openjd";
+  const FrameRange frames = LoadShot(project).shot.frames;
+  std::vector<std::string> command = {"openjd", "run", ROTOFOLD_FARM "/solve_and_render.yaml"};
+  for (const std::string& parameter : std::vector<std::string>{
+           "Project=" + project, "Output=" + (folder / "two").string(), "Mattes=#.png",
+           "Rotofold=" + (InstallPrefix() / "bin/rotofold").string(), "Parts=3", "Chunk=2",
+           fmt::format("First={}", frames.first), fmt::format("Last={}", frames.last)}) {
+    command.insert(command.end(), {"-p", parameter});
+  }
+  Succeed(command);
+  for (const auto& file : std::filesystem::directory_iterator(folder / "one")) {
+    EXPECT_TRUE(Contents(folder / "two" / file.path().filename()) == Contents(file)) << file.path();
+  }
 }
 
 TEST_F(ExchangeCommands, RsvgDrawsTheMatte) {

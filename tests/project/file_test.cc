@@ -98,7 +98,9 @@ Project EveryField() {
 TEST(ProjectFile, OpensTheFrozenVersion1File) {
   Project loaded = LoadProject(ROTOFOLD_FIXTURES "/version_1.json");
   EXPECT_TRUE(loaded.plate.string().ends_with("/plates/shot.####.exr"));
+  EXPECT_TRUE(loaded.shapes[0].settings.guide.string().ends_with("/guides/#.png"));
   loaded.plate.clear();
+  loaded.shapes[0].settings.guide.clear();
   EXPECT_TRUE(loaded == EveryField());
 }
 
@@ -106,6 +108,7 @@ TEST(ProjectFile, EveryFieldSurvivesSaving) {
   const ScratchFolder folder;
   Project project = EveryField();
   project.plate = fs::canonical(folder.path()) / "räder/####.png";
+  project.shapes[0].settings.guide = "/elsewhere/guide.mov";
   project.shapes[0].name = "\"quoted\" \\ \n\t\x01 手";
   SaveProject(project, folder / "p.json");
   EXPECT_TRUE(LoadProject(folder / "p.json") == project);

@@ -363,10 +363,10 @@ TEST_P(RasterizeTest, ShapesOffTheFrameAreRightAndCostNothingMore) {
 
 TEST_P(RasterizeTest, ALongExposureIsDrawnInBatches) {
   MatteShape disc = Ellipse({30, 28}, {18, 16});
-  disc.outline.feather.assign(disc.outline.controls.size(), {15, 5});
-  MatteScene scene = {{kSize}, std::vector(200, std::vector{disc})};
-  scene.instants.resize(400);
-  ASSERT_LT(TilesOf(scene.instants).instants, 200);
+  disc.outline.feather.assign(disc.outline.controls.size(), {40, 25});
+  MatteScene scene = {{kSize}, std::vector(150, std::vector{disc})};
+  scene.instants.resize(300);
+  ASSERT_LT(TilesOf(scene.instants).instants, 150);
   const Matte once = Draw(disc);
   EXPECT_LT(Draw(scene).LargestError([&](Vec2 p) { return once.At(p.x, p.y) / 2; }), 1e-5);
 }

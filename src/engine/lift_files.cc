@@ -76,6 +76,18 @@ void Append(std::vector<float>& values, Vec3 v) {
   for (int axis = 0; axis < 3; ++axis) values.push_back(static_cast<float>(v[axis]));
 }
 
+// Restates the blends with weights from 0 to 1, to which some programs clamp them.
+void MoveIntoUnitRange(lift::Matrix& weights, lift::ShapeSpace& space) {
+  const lift::Matrix by_mode = TransposedCopy(weights);
+  for (int k = 0; k < space.modes(); ++k) {
+    const auto [low, high] = std::ranges::minmax(std::span(by_mode[k], by_mode.cols()));
+    const lift::View mode = space.basis.Rows(3 * (k + 1), 3);
+    AddScaled(space.basis.Rows(0, 3), low, mode);
+    Scale(mode, high - low);
+    for (int t = 0; t < weights.rows(); ++t) weights[t][k] = (weights[t][k] - low) / (high - low);
+  }
+}
+
 class Gltf {
  public:
   Gltf(const lift::Reconstruction& reconstruction, double frame_rate)
@@ -107,6 +119,8 @@ class Gltf {
   }
 
   void AddMesh() {
+    lift::Matrix weights = WeightsIn(space_, source_.shapes);
+    MoveIntoUnitRange(weights, space_);
     Json primitive = {{"attributes", {{"POSITION", AddShape(0)}}}, {"material", 0}};
     root_["materials"][0] = {{"doubleSided", true}};
     for (int k = 1; k <= space_.modes(); ++k)
@@ -122,7 +136,6 @@ class Gltf {
       root_["meshes"][0]["primitives"].push_back(primitive);
     }
     if (space_.modes() == 0) return;
-    const lift::Matrix weights = WeightsIn(space_, source_.shapes);
     Animate(kObject, "weights", {weights.values().begin(), weights.values().end()}, "SCALAR", 1);
   }
 

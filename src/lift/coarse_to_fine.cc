@@ -7,8 +7,8 @@
 #include "base/parallel.h"
 #include "lift/add_mode.h"
 #include "lift/complete.h"
-#include "lift/factorization.h"
 #include "lift/neighbours.h"
+#include "lift/rigid.h"
 
 namespace rotofold::lift {
 namespace {
@@ -16,7 +16,7 @@ namespace {
 constexpr int kMaxChosenModes = 15;
 constexpr int kFolds = 3;
 constexpr int kTrialSteps = 10;
-// Beyond this many modes, the choice between the shape and its mirror image stands.
+// Deformation can hide the perspective that tells a shape from its mirror image, up to this mode.
 constexpr int kLastMirroredMode = 4;
 // Each fold holds out one position in this many.
 constexpr int kHeldOutShare = 6;
@@ -58,25 +58,6 @@ std::vector<Link> LinkNeighbours(ConstView shape) {
     }
   }
   return links;
-}
-
-ConstView MeanShape(const LowRankModel& model) {
-  return model.basis.Reshaped(3, model.num_points());
-}
-
-LowRankModel Mirrored(LowRankModel model) {
-  for (Pose& pose : model.poses) pose.rotation = Mirrored(pose.rotation);
-  const int points = model.num_points();
-  for (int k = 0; k < model.basis.rows(); ++k) Scale({model.basis[k] + 2 * points, 1, points}, -1);
-  return model;
-}
-
-Reconstruction Assemble(const Tracks& tracks, const Lens& lens, const LowRankModel& model) {
-  Reconstruction result(tracks, lens);
-  result.shapes.positions = model.Positions();
-  result.poses = model.poses;
-  result.modes = model.modes();
-  return result;
 }
 
 // Points spread through the list, and any more that a frame needs.
@@ -133,36 +114,15 @@ struct Trial {
 
 class Search {
  public:
-  Search(Tracks tracks, const Lens& lens, const CoarseToFineOptions& options, Progress& progress)
-      : tracks_(std::move(tracks)), lens_(lens), options_(options), progress_(progress) {
+  Search(const Tracks& tracks, const Lens& lens, const CoarseToFineOptions& options,
+         Progress& progress)
+      : tracks_(tracks), lens_(lens), options_(options), progress_(progress) {
     for (int i = 0; i < kFolds; ++i) folds_.push_back(MakeFold(tracks_, i));
-  }
-
-  // Nothing if the images have no depth in them at all.
-  std::optional<LowRankModel> Rigid() const {
-    Matrix images = CompleteTracks(tracks_, progress_);
-    for (int t = 0; t < tracks_.num_frames(); ++t) {
-      for (int j = 0; j < tracks_.num_points(); ++j) {
-        const Vec2 film = lens_.ToFilm({images[2 * t][j], images[2 * t + 1][j]});
-        images[2 * t][j] = film.x;
-        images[2 * t + 1][j] = film.y;
-      }
-    }
-    const Matrix middles = CenterRows(images);
-    const Factorization factorization(images, 12);
-    if (factorization.rank() < 3) return std::nullopt;
-    LowRankModel model{DeformingPoses(factorization), Matrix(tracks_.num_frames(), 1, 1), {}};
-    model.basis = Matrix(RigidShape(images, model.poses).Reshaped(1, 3 * tracks_.num_points()));
-    for (int t = 0; t < tracks_.num_frames(); ++t) {
-      model.poses[t].offset = {middles[2 * t][0], middles[2 * t + 1][0]};
-    }
-    AdjustEitherWay(tracks_, {}, {}, model);
-    return model;
   }
 
   Trial Run(const LowRankModel& rigid) const {
     Trial best{std::vector(kFolds, rigid),
-               {kFirstTemporal, kFirstSpatial, kSizeWeight, LinkNeighbours(MeanShape(rigid))}};
+               {kFirstTemporal, kFirstSpatial, kSizeWeight, LinkNeighbours(rigid.MeanShape())}};
     best = Refit(std::move(best), false);
     Grow(best);
     if (best.modes() == 0) return best;
@@ -174,26 +134,14 @@ class Search {
   }
 
  private:
-  // A shape and its mirror image differ only in perspective, which deformation can hide at first.
-  void AdjustEitherWay(const Tracks& tracks, const Smoothness& smoothness,
-                       const AdjustOptions& options, LowRankModel& model) const {
-    const double cost = Adjust(tracks, lens_, smoothness, options, model, progress_);
-    if (!lens_.perspective() || !options.move_poses || model.modes() > kLastMirroredMode) return;
-    LowRankModel mirrored = Mirrored(model);
-    if (Adjust(tracks, lens_, smoothness, options, mirrored, progress_) < cost) model = mirrored;
-  }
-
   Trial Refit(Trial trial, bool add_mode) const {
     std::array<double, kFolds> errors{};
     const AdjustOptions options{.move_poses = options_.refine_cameras, .max_steps = kTrialSteps};
     const auto fit = [&](int i) {
       LowRankModel& model = trial.models[i];
-      if (add_mode) {
-        AddMode(folds_[i].kept, lens_, model);
-        AdjustEitherWay(folds_[i].kept, trial.smoothness, options, model);
-      } else {
-        Adjust(folds_[i].kept, lens_, trial.smoothness, options, model, progress_);
-      }
+      if (add_mode) AddMode(folds_[i].kept, lens_, model);
+      const auto adjust = add_mode && model.modes() <= kLastMirroredMode ? AdjustEitherWay : Adjust;
+      adjust(folds_[i].kept, lens_, trial.smoothness, options, model, progress_);
       errors[i] = ReprojectionError(Assemble(tracks_, lens_, model), folds_[i].held_out);
     };
     ParallelFor(kFolds, fit);
@@ -224,7 +172,7 @@ class Search {
     }
   }
 
-  Tracks tracks_;
+  const Tracks& tracks_;
   Lens lens_;
   CoarseToFineOptions options_;
   Progress& progress_;
@@ -238,10 +186,11 @@ Reconstruction LiftCoarseToFine(const Tracks& tracks, const Lens& lens,
   // The search takes an unknown number of trials, so this only keeps the bar from filling early.
   constexpr int kFinalWork = 10;
   progress.AddWork(kFinalWork);
-  const Search search(SelectPoints(tracks, TrialPoints(tracks)), lens, options, progress);
-  const std::optional<LowRankModel> rigid = search.Rigid();
+  const Tracks sample = SelectPoints(tracks, TrialPoints(tracks));
+  const std::optional<LowRankModel> rigid = FitRigid(sample, lens, progress);
   if (!rigid) return Flat(tracks, CompleteTracks(tracks, progress), lens);
-  Trial chosen = options.modes == 0 ? Trial{{*rigid}} : search.Run(*rigid);
+  Trial chosen =
+      options.modes == 0 ? Trial{{*rigid}} : Search(sample, lens, options, progress).Run(*rigid);
 
   LowRankModel& model = chosen.models[0];
   Smoothness& smoothness = chosen.smoothness;
@@ -251,7 +200,7 @@ Reconstruction LiftCoarseToFine(const Tracks& tracks, const Lens& lens,
     smoothness.links.clear();
     Adjust(tracks, lens, {.size = smoothness.spatial + smoothness.size},
            {.move_poses = false, .move_weights = false, .max_steps = 4}, model, progress);
-    smoothness.links = LinkNeighbours(MeanShape(model));
+    smoothness.links = LinkNeighbours(model.MeanShape());
   }
   Adjust(tracks, lens, smoothness, {.move_poses = options.refine_cameras || model.modes() == 0},
          model, progress);

@@ -11,13 +11,14 @@ namespace {
 // Up to this many points, the patterns span every image and need not be learned.
 constexpr int kMaxPointsInFull = 64;
 constexpr int kLearnedPatterns = 32;
-constexpr int kIterations = 30;
+constexpr int kIterations = 50;
 // The least noise, as a share of the tracks' variance, falls from the first to the last. The model
 // thus takes up its patterns in order of strength, which carries it across long gaps.
-constexpr double kFirstNoise = 1e-1;
+constexpr double kFirstNoise = 1;
 constexpr double kLastNoise = 1e-7;
 // Of the noise: keeps a pattern that is not needed yet from dying out.
-constexpr double kLeastWeightVariance = 0.01;
+constexpr double kLeastWeightVariance = 0.1;
+constexpr double kPersistencePooling = 0.5;
 
 // A symmetric matrix as one triangle, which halves the sums over frames and points.
 int PackedSize(int size) { return size * (size + 1) / 2; }
@@ -105,7 +106,7 @@ class Completion {
     AddStepCovariance(step, covariance_, cross_);
     AddToDiagonal(state, kLeastWeightVariance * noise_);
     AddToDiagonal(step, 2 * kLeastWeightVariance * noise_);
-    return FitMarkovPrior(state, step, 0);
+    return FitMarkovPrior(state, step, kPersistencePooling);
   }
 
   // Returns what the weights' uncertainty adds to the expected squared residual.

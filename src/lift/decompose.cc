@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/error.h"
 #include "lift/lapack.h"
 
 namespace rotofold::lift {
@@ -14,15 +13,11 @@ constexpr int kLargestSweep = 10;
 constexpr int kSpareDirections = 8;
 constexpr int kPowerSteps = 3;
 
-[[noreturn]] void ThrowDegenerate() {
-  throw Error("the tracks are degenerate: no shape can be fitted to them");
-}
-
 void Sweep(View a) {
   const int n = a.rows;
   for (int k = 0; k < n; ++k) {
     double* pivot_row = a[k];
-    if (!(pivot_row[k] > 0)) ThrowDegenerate();
+    if (!(pivot_row[k] > 0)) throw Degenerate();
     const double inverse = 1 / pivot_row[k];
     pivot_row[k] = 1;
     for (int j = 0; j < n; ++j) pivot_row[j] *= inverse;
@@ -44,7 +39,7 @@ void Invert(View a) {
   int status = 0;
   LoadLapack().potrf("L", &n, a.data, &n, &status, 1);
   if (status == 0) LoadLapack().potri("L", &n, a.data, &n, &status, 1);
-  if (status != 0) ThrowDegenerate();
+  if (status != 0) throw Degenerate();
   for (int i = 1; i < n; ++i) {
     for (int j = 0; j < i; ++j) a[i][j] = a[j][i];
   }
@@ -75,7 +70,7 @@ Spectrum SymmetricEigen(ConstView a) {
   int status = 0;
   LoadLapack().syevd("V", "L", &n, result.vectors[0], &n, result.values.data(), work.data(),
                      &work_size, indices.data(), &index_size, &status, 1, 1);
-  if (status != 0) ThrowDegenerate();
+  if (status != 0) throw Degenerate();
   std::ranges::reverse(result.values);
   for (int i = 0; i < n / 2; ++i) {
     std::swap_ranges(result.vectors[i], result.vectors[i] + n, result.vectors[n - 1 - i]);

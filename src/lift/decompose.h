@@ -2,11 +2,18 @@
 
 #include <vector>
 
+#include "base/error.h"
 #include "lift/matrix.h"
 
 namespace rotofold::lift {
 
-// Inverts a symmetric positive definite matrix in place. Throws Error if it is not one.
+// A matrix is too near to singular, which tracks that leave the shape free bring about.
+class Degenerate : public Error {
+ public:
+  Degenerate() : Error("the tracks are degenerate: no shape can be fitted to them") {}
+};
+
+// Inverts a symmetric positive definite matrix in place. Throws Degenerate if it is not one.
 void Invert(View a);
 Matrix Inverse(ConstView a);
 

@@ -14,6 +14,7 @@ namespace {
 
 // Deformation alone, with no turn at all, is taken for a turn of up to about 6 degrees.
 constexpr double kLeastSpreadDegrees = 7;
+constexpr int kLeastFramesForMode = 3;
 // Of the mean shape's length.
 constexpr double kLeastThickness = 0.02;
 
@@ -37,6 +38,12 @@ std::string Doubt(const Reconstruction& result) {
         "the motion cannot determine depth reliably: the view of the object varies "
         "by only {:.1f} degrees, where {} or more are needed",
         spread, kLeastSpreadDegrees);
+  }
+  if (result.shapes.num_frames() < kLeastFramesForMode * result.modes) {
+    return fmt::format(
+        "the motion cannot determine depth reliably: {} frames are too few for {} modes of "
+        "deformation",
+        result.shapes.num_frames(), result.modes);
   }
   const Matrix mean = LearnShapeSpace(result.shapes, 0, 1).basis;
   const std::vector<double> extents = LeadingSingular(mean, 3).values;
@@ -83,10 +90,15 @@ Reconstruction Lift(const Tracks& tracks, const Options& options, Progress& prog
     return FitKnown(tracks, options, progress);
   }
   CheckLearnable(tracks);
-  Reconstruction result = Learn(tracks, options, progress);
-  if (RunsAwayInDepth(result)) result = Flat(tracks, Interpolated(tracks), result.lens);
-  if (result.doubt.empty()) result.doubt = Doubt(result);
-  return result;
+  const auto flat = [&] { return Flat(tracks, Interpolated(tracks), options.lens); };
+  try {
+    Reconstruction result = Learn(tracks, options, progress);
+    if (RunsAwayInDepth(result)) return flat();
+    if (result.doubt.empty()) result.doubt = Doubt(result);
+    return result;
+  } catch (const Degenerate&) {
+    return flat();
+  }
 }
 
 }  // namespace rotofold::lift

@@ -15,6 +15,7 @@ struct LowRankModel {
 
   int modes() const { return basis.rows() - 1; }
   int num_points() const { return basis.cols() / 3; }
+  ConstView MeanShape() const { return basis.Reshaped(3, num_points()); }
   // Three rows for each frame.
   Matrix Positions() const {
     Matrix positions(3 * weights.rows(), num_points());

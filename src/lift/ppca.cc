@@ -15,9 +15,11 @@ constexpr int kIterations = 60;
 constexpr double kAnnealing = 60;
 // Learned dynamics get no say until the noise is far above its true level.
 constexpr double kDynamicsAnnealing = 3000;
+// Of the weights' variance. A short shot can be predicted exactly, which would leave none.
+constexpr double kLeastInnovation = 1e-6;
 constexpr double kRotationStep = 0.3;
 // Relative to the tracks' variance, or to a matrix's trace: keeps exact data solvable.
-constexpr double kTiny = 1e-12;
+constexpr double kTiny = 1e-10;
 
 // z(t) = transition z(t - 1) + noise, and z(0) has the given mean and covariance.
 struct Dynamics {
@@ -47,7 +49,8 @@ class Ppca {
         middles_(std::move(middles)),
         poses_(std::move(poses)),
         moments_(frames_, terms_ * terms_),
-        chain_(frames_, modes, 1, false) {
+        chain_(frames_, modes, 1, false),
+        variance_(SquaredNorm(images_) / images_.values().size()) {
     // A rigid fit takes deformation for a change of scale.
     for (Pose& pose : poses_) pose.scale = 1;
     AddModes();
@@ -74,7 +77,8 @@ class Ppca {
     if (!complete_) FillGaps();
     Tabulate();
     FitPoses();
-    noise_ = annealing * ExpectedResidual();
+    // More noise than the images have variance would feed on itself.
+    noise_ = std::min(annealing * ExpectedResidual(), variance_);
   }
 
   Reconstruction Result() const {
@@ -233,6 +237,9 @@ class Ppca {
     Scale(dynamics_->noise, 0.5);
     dynamics_->first_mean = Matrix(chain_.Vectors(0));
     dynamics_->first_covariance = Matrix(chain_.Diagonal(0));
+    const double least = kLeastInnovation * (1 + SquaredNorm(chain_.vectors) / frames_);
+    AddToDiagonal(dynamics_->noise, least);
+    AddToDiagonal(dynamics_->first_covariance, least);
   }
 
   // The system is the same for every point.
@@ -320,6 +327,7 @@ class Ppca {
   Matrix gram_;      // basis * basis', with a row for each pair of axes.
   Chain chain_;
   std::optional<Dynamics> dynamics_;
+  double variance_;
   double noise_ = 0;
 };
 

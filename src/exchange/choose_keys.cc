@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "exchange/curves_near.h"
+
 namespace rotofold {
 namespace {
 
@@ -26,27 +28,26 @@ int Reach(int from, int limit, const NearLine& near) {
   return good;
 }
 
-// How many tolerances the blend of `a` and `b` lies from a sample, at its worst control.
-double Miss(const Samples& samples, int sample, const Outline& a, const Outline& b, double t,
+// Whether the blend of `a` and `b` looks like a sample in the image.
+bool IsNear(const Samples& samples, int sample, const Outline& a, const Outline& b, double t,
             Tolerance tolerance) {
   const Outline& wanted = samples.own[sample];
-  const Homography& to_image = samples.to_image[sample];
-  double worst = 0;
-  const auto compare = [&](Vec2 p, Vec2 q) {
-    worst = std::max(worst, SquaredLength(to_image(p) - to_image(q)));
-  };
-  for (size_t i = 0; i < wanted.controls.size(); ++i) {
-    const Vec2 control = Lerp(a.controls[i], b.controls[i], t);
-    compare(control, wanted.controls[i]);
-    if (wanted.feather.empty()) continue;
-    compare(control + Lerp(a.feather[i], b.feather[i], t), wanted.controls[i] + wanted.feather[i]);
-  }
-  worst = std::sqrt(worst);
   for (size_t i = 0; i < wanted.widths.size(); ++i) {
     const double change = std::lerp(a.widths[i], b.widths[i], t) - wanted.widths[i];
-    worst = std::max(worst, std::abs(change) * tolerance.stroke_width / 2);
+    if (std::abs(change) * tolerance.stroke_width / 2 > tolerance.pixels) return false;
   }
-  return worst / tolerance.pixels;
+  std::vector<Vec2> blended(wanted.controls.size());
+  std::vector<Vec2> target(wanted.controls.size());
+  const auto is_near = [&](const auto& control) {
+    for (size_t i = 0; i < target.size(); ++i) {
+      blended[i] = samples.to_image[sample](Lerp(control(a, i), control(b, i), t));
+      target[i] = samples.to_image[sample](control(wanted, i));
+    }
+    return AreCurvesNear(samples.topology, blended, target, tolerance.pixels);
+  };
+  return is_near([](const Outline& o, size_t i) { return o.controls[i]; }) &&
+         (wanted.feather.empty() ||
+          is_near([](const Outline& o, size_t i) { return o.controls[i] + o.feather[i]; }));
 }
 
 }  // namespace
@@ -69,7 +70,7 @@ std::vector<ShapeKey> KeyLinearly(const Samples& samples, std::span<const int> r
                                   Tolerance tolerance) {
   const auto near = [&](int sample, int a, int b) {
     const double t = a == b ? 0 : (sample - a) / static_cast<double>(b - a);
-    return Miss(samples, sample, samples.own[a], samples.own[b], t, tolerance) <= 1;
+    return IsNear(samples, sample, samples.own[a], samples.own[b], t, tolerance);
   };
   std::vector<ShapeKey> keys;
   for (const int sample : ChooseLinearKeys(static_cast<int>(samples.own.size()), required, near)) {
@@ -78,16 +79,16 @@ std::vector<ShapeKey> KeyLinearly(const Samples& samples, std::span<const int> r
   return keys;
 }
 
-std::vector<ShapeKey> KeySmoothly(const Topology& topology, const Samples& samples,
-                                  std::span<const int> required, Tolerance tolerance) {
+std::vector<ShapeKey> KeySmoothly(const Samples& samples, std::span<const int> required,
+                                  Tolerance tolerance) {
   const auto key_on = [&](int sample) {
     return ShapeKey{sample, samples.own[sample], Interpolation::kSmooth};
   };
   // Whether the stretch after keys[i] is near enough.
   const auto fits = [&](std::span<const ShapeKey> keys, size_t i) {
     const auto near = [&](int sample, int /*a*/, int /*b*/) {
-      const Outline outline = Interpolate(topology, keys, sample);
-      return Miss(samples, sample, outline, outline, 0, tolerance) <= 1;
+      const Outline outline = Interpolate(samples.topology, keys, sample);
+      return IsNear(samples, sample, outline, outline, 0, tolerance);
     };
     return AllNear(keys[i].frame + 1, keys[i + 1].frame - 1, 0, 0, near);
   };

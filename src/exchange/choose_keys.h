@@ -20,11 +20,12 @@ std::vector<int> ChooseLinearKeys(int count, std::span<const int> required, cons
 
 // A shape on consecutive frames.
 struct Samples {
+  Topology topology;
   std::vector<Outline> own;          // In the space that it will be keyed in.
   std::vector<Homography> to_image;  // From that space.
 };
 
-// How far an outline may stray in the image. A curve strays no further than its controls.
+// How far an outline may stray in the image.
 struct Tolerance {
   double pixels = 1;
   double stroke_width = 0;  // The greatest, which the outline's widths multiply.
@@ -34,7 +35,7 @@ struct Tolerance {
 std::vector<ShapeKey> KeyLinearly(const Samples& samples, std::span<const int> required,
                                   Tolerance tolerance);
 // The same with Nuke's cubic keys. `required` includes the first and last key.
-std::vector<ShapeKey> KeySmoothly(const Topology& topology, const Samples& samples,
-                                  std::span<const int> required, Tolerance tolerance);
+std::vector<ShapeKey> KeySmoothly(const Samples& samples, std::span<const int> required,
+                                  Tolerance tolerance);
 
 }  // namespace rotofold

@@ -60,7 +60,7 @@ FrameRange MovingFrames(const Project& project, const Shape& shape, FrameRange f
 Samples Sample(const Project& project, const Shape& shape, FrameRange frames, const Host& host,
                const Topology& topology) {
   const bool converts = topology.basis != shape.topology.basis;
-  Samples samples;
+  Samples samples = {topology};
   for (int frame = frames.first; frame <= frames.last; ++frame) {
     const Homography to_image = WorldTransform(project, shape, frame);
     Outline outline = OutlineAt(shape, frame);
@@ -96,7 +96,7 @@ struct Plan {
 // Moves what `model` can explain out of the samples and into a motion.
 std::optional<Plan> FactorOut(MotionModel model, const Samples& samples, int reference) {
   const std::vector<Vec2>& from = samples.own[reference].controls;
-  Plan plan;
+  Plan plan = {{samples.topology}};
   for (int i = 0; i < std::ssize(samples.own); ++i) {
     const Outline& outline = samples.own[i];
     const Homography motion =
@@ -124,14 +124,13 @@ Plan ChooseMotion(Plan still, std::span<const int> required, Tolerance tolerance
   return std::move(best ? *best : still);
 }
 
-void TrySmoothKeys(const Topology& topology, std::vector<int> required, Tolerance tolerance,
-                   Plan& plan) {
+void TrySmoothKeys(std::vector<int> required, Tolerance tolerance, Plan& plan) {
   // Where nearly every frame needs a key, the motion is noise that no cubic follows either.
   if (plan.keys.size() == required.size() || plan.keys.size() > 0.9 * plan.samples.own.size())
     return;
   if (plan.keys.front().frame < required.front()) required.insert(required.begin(), 0);
   if (plan.keys.back().frame > required.back()) required.push_back(plan.keys.back().frame);
-  std::vector<ShapeKey> smooth = KeySmoothly(topology, plan.samples, required, tolerance);
+  std::vector<ShapeKey> smooth = KeySmoothly(plan.samples, required, tolerance);
   if (smooth.size() < plan.keys.size()) plan.keys = std::move(smooth);
 }
 
@@ -172,7 +171,7 @@ Rekeyed Rekey(const Project& project, const Shape& shape, FrameRange frames, con
   if (host.layers && !shape.solution.empty()) {
     plan = ChooseMotion(std::move(plan), required, tolerance);
   }
-  if (host.Has(Interpolation::kSmooth)) TrySmoothKeys(result.topology, required, tolerance, plan);
+  if (host.Has(Interpolation::kSmooth)) TrySmoothKeys(required, tolerance, plan);
   result.keys = std::move(plan.keys);
   for (ShapeKey& key : result.keys) key.frame += frames.first;
   if (!plan.motion.empty()) result.transform = {};

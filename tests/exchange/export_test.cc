@@ -39,28 +39,26 @@ Project RoundTrip(const Project& project, bool nuke, const ExportOptions& option
       .project;
 }
 
-// In the image, over the frames on which the first shape lives.
+// How far either curve strays from the other in the image, while the first shape lives.
 double WorstMiss(const Project& a, const Project& b, size_t index, bool feather) {
   const auto curve = [&](const Project& project, int frame) {
-    const Shape& shape = project.shapes.at(index);
-    Outline outline = WorldOutline(project, shape, frame);
+    Outline outline = WorldOutline(project, project.shapes.at(index), frame);
     for (size_t i = 0; feather && i < outline.feather.size(); ++i) {
       outline.controls[i] += outline.feather[i];
     }
-    std::vector<Vec2> points;
-    for (int segment = 0; segment < shape.topology.NumSegments(); ++segment) {
-      const Cubic cubic = SegmentCubic(shape.topology, outline.controls, segment);
-      for (const double t : {0.0, 0.3, 0.7}) points.push_back(PointOn(cubic, t));
-    }
-    return points;
+    return std::pair(project.shapes[index].topology, outline.controls);
   };
   double worst = 0;
   const FrameRange life = Lifetime(a.shapes[index], *a.frames);
   for (int frame = life.first; frame <= life.last; ++frame) {
-    const std::vector<Vec2> wanted = curve(a, frame);
-    const std::vector<Vec2> got = curve(b, frame);
-    for (size_t i = 0; i < wanted.size(); ++i)
-      worst = std::max(worst, Length(got.at(i) - wanted[i]));
+    const std::array curves = {curve(a, frame), curve(b, frame)};
+    for (const int side : {0, 1}) {
+      const auto& [topology, controls] = curves[1 - side];
+      for (const Vec2 point : Flatten(curves[side].first, curves[side].second, 1)) {
+        const CurvePlace place = NearestPlace(topology, controls, point);
+        worst = std::max(worst, Length(PositionStencil(topology, place)(controls) - point));
+      }
+    }
   }
   return worst;
 }
@@ -161,6 +159,20 @@ TEST(Export, ASmoothlyDeformingShapeNeedsAtMostOneFrameInThree) {
   EXPECT_EQ(Export(project, ExportFormat::kNuke, {.every_frame = true}).keys, 60);
   const Project back = RoundTrip(project, true);
   for (const int frame : {1001, 1030, 1060}) EXPECT_TRUE(FindKey(back.shapes[0], frame));
+}
+
+TEST(Export, PointsThatSlideAlongTheCurveNeedNoKeys) {
+  Project project = HdProject();
+  project.shapes[0].topology.num_points = 40;
+  SolveByFormula(project, project.shapes[0], {1001, 1060}, [&](int frame) {
+    Outline outline = Blob(project.shapes[0].topology, {900, 500}, 200);
+    const Vec2 slide = 3 * std::sin(frame) * Normalized(outline.controls[2] - outline.controls[1]);
+    for (int i = 0; i < 3; ++i) outline.controls[i] += slide;
+    return outline;
+  });
+  const Project back = RoundTrip(project, true);
+  EXPECT_EQ(back.shapes[0].keys.size(), 2);
+  EXPECT_LT(WorstMiss(project, back, 0, false), 1);
 }
 
 TEST(Export, RefusesAStaleSolution) {

@@ -49,12 +49,16 @@ CompiledKernel CompileElementKernel() noexcept {
           }};
 }
 
+// Flattened, because lanes that a lambda captures would otherwise live in memory.
+template <typename Arguments>
+[[gnu::flatten]] void RunWorker(const void* erased, const HostWorker& worker) {
+  const Arguments arguments = *static_cast<const Arguments*>(erased);
+  Run(arguments, Block(worker));
+}
+
 template <typename Arguments>
 CompiledKernel CompileBlockKernel() noexcept {
-  return {.name = Arguments::kName, .run_worker = [](const void* erased, const HostWorker& worker) {
-            const Arguments arguments = *static_cast<const Arguments*>(erased);
-            Run(arguments, Block(worker));
-          }};
+  return {.name = Arguments::kName, .run_worker = RunWorker<Arguments>};
 }
 
 }  // namespace rotofold

@@ -5,8 +5,10 @@
 
 #ifdef __CUDACC__
 #define KERNEL_FN __device__ __forceinline__
+#define KERNEL_UNROLL _Pragma("unroll")
 #else
 #define KERNEL_FN inline __attribute__((always_inline))
+#define KERNEL_UNROLL _Pragma("GCC unroll 8")
 #endif
 
 #include "kernels/runtime/launch.h"

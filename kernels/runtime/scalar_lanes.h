@@ -36,6 +36,17 @@ KERNEL_FN T Iota(T first) {
   return first;
 }
 
+KERNEL_FN void StorePairs(float x, float y, float* to, int count) {
+  if (count <= 0) return;
+#ifdef __CUDACC__
+  *reinterpret_cast<float2*>(to) = {x, y};
+#else
+  to[0] = x;
+  to[1] = y;
+#endif
+}
+KERNEL_FN void StoreAsFloat(double value, float* to) { *to = static_cast<float>(value); }
+
 KERNEL_FN bool Any(bool mask) { return mask; }
 KERNEL_FN bool All(bool mask) { return mask; }
 template <typename T>

@@ -112,6 +112,19 @@ KERNEL_FN Lanes<T> Load(const T* from, int count) {
   return hn::MaskedLoad(hn::FirstN(kTag<T>, Max(count, 0)), kTag<T>, from);
 }
 
+// Writes the first `count` lanes as pairs x, y. `to` is aligned for a pair.
+KERNEL_FN void StorePairs(Lanes<float> x, Lanes<float> y, float* to, int count) {
+  if (count >= kLanesOf<float>) return hn::StoreInterleaved2(x.raw, y.raw, kTag<float>, to);
+  float pairs[2 * kLanesOf<float>];
+  hn::StoreInterleaved2(x.raw, y.raw, kTag<float>, pairs);
+  for (int i = 0; i < 2 * count; ++i) to[i] = pairs[i];
+}
+
+KERNEL_FN void StoreAsFloat(Lanes<double> a, float* to) {
+  const hn::Rebind<float, hn::ScalableTag<double>> narrow;
+  hn::StoreU(hn::DemoteTo(narrow, a.raw), narrow, to);
+}
+
 // Of floats or ints. Every lane's index must be valid, even past the end of a row.
 template <typename T>
 KERNEL_FN Lanes<T> Gather(const T* table, Lanes<int> index) {

@@ -3,6 +3,7 @@ rotofold_expose_headers(rotofold_compute PUBLIC ${PROJECT_SOURCE_DIR}/kernels)
 target_compile_definitions(rotofold_compute PRIVATE ROTOFOLD_HAS_CUDA=$<BOOL:${ROTOFOLD_HAS_CUDA}>)
 
 file(GLOB kernel_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/*.cc)
+file(GLOB host_kernel_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/host/*.cc)
 set(kernel_registry ${PROJECT_SOURCE_DIR}/kernels/runtime/registry.cc)
 
 # Each instruction set has a module that shares no symbol with the rest of the program, so no code
@@ -15,14 +16,14 @@ function(rotofold_kernel_module name)
 endfunction()
 
 function(rotofold_vector_module name architecture)
-  rotofold_kernel_module(${name} ${kernel_sources})
+  rotofold_kernel_module(${name} ${kernel_sources} ${host_kernel_sources})
   target_include_directories(rotofold_module_${name} SYSTEM PRIVATE ${HIGHWAY_INCLUDE_DIRS})
   target_compile_options(rotofold_module_${name} PRIVATE -march=${architecture} -ffp-contract=fast)
   target_compile_definitions(rotofold_module_${name}
     PRIVATE ROTOFOLD_VECTOR_LANES HWY_COMPILE_ONLY_STATIC HWY_DISABLE_PCLMUL_AES)
 endfunction()
 
-rotofold_kernel_module(kernels_scalar ${kernel_sources})
+rotofold_kernel_module(kernels_scalar ${kernel_sources} ${host_kernel_sources})
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   rotofold_vector_module(kernels_avx2 x86-64-v3)
   rotofold_vector_module(kernels_avx512 x86-64-v4)

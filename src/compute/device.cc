@@ -2,8 +2,8 @@
 
 #include <dlfcn.h>
 
+#include <atomic>
 #include <cstdio>
-#include <mutex>
 
 #include "base/module.h"
 #include "compute/cuda/module.h"
@@ -22,6 +22,8 @@ bool HasAvx512() { return __builtin_cpu_supports("x86-64-v4"); }
 bool HasAvx2() { return false; }
 bool HasAvx512() { return false; }
 #endif
+
+std::atomic<int> gpu_failures = 0;
 
 struct CudaStatus {
   Device* device = nullptr;
@@ -91,11 +93,12 @@ void RunOnDevice(Device& device, const std::function<void(Device&)>& job) {
   try {
     job(device);
   } catch (const DeviceError& error) {
-    static std::once_flag warned;
-    std::call_once(
-        warned, [&] { fmt::print(stderr, "warning: {}; continuing on the CPU\n", error.what()); });
+    if (gpu_failures++ == 0)
+      fmt::print(stderr, "warning: {}; continuing on the CPU\n", error.what());
     job(CpuDevice());
   }
 }
+
+int GpuFailures() { return gpu_failures; }
 
 }  // namespace rotofold

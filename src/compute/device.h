@@ -70,6 +70,9 @@ void RunOnDevice(DeviceChoice choice, double cpu_seconds, const std::function<vo
 // The same, for a device that is already chosen.
 void RunOnDevice(Device& device, const std::function<void(Device&)>& job);
 
+// How many jobs have had to be redone on the CPU.
+int GpuFailures();
+
 // Every way in which kernels can run, for tests and benchmarks. "threads" imitates a GPU on the
 // host: its memory is separate and starts out as NaNs, and a block's workers are real threads.
 inline constexpr std::array kBackEnds = {"avx512", "avx2", "scalar", "threads", "cuda"};

@@ -9,8 +9,8 @@
 
 #include "base/module.h"
 #include "base/parallel.h"
-#include "compute/algebra.h"
 #include "compute/buffer.h"
+#include "compute/host_algebra.h"
 
 namespace rotofold {
 namespace {
@@ -78,7 +78,7 @@ class HostDevice : public Device {
  private:
   FindKernelFunction* find_;
   std::string name_;
-  Algebra algebra_;
+  HostAlgebra algebra_{*this};
 };
 
 class ImitationGpu : public HostDevice {
@@ -86,6 +86,7 @@ class ImitationGpu : public HostDevice {
   ImitationGpu() : HostDevice("kernels_scalar", "CPU (a thread for each worker)") {}
 
   bool is_host() const override { return false; }
+  Algebra& algebra() override { return BackEnd("scalar").algebra(); }
 
   void* Allocate(std::size_t bytes) override {
     return std::memset(HostDevice::Allocate(bytes), 0xff, bytes);

@@ -32,15 +32,15 @@ struct GplvmParameters {
 // Neither f nor the basis is large, so their product can be taken in float.
 struct GplvmPosterior {
   std::vector<Vec2> centers;
-  std::vector<double> whitening;  // R x R, row by row.
+  std::vector<double> whitening;  // R x R and lower triangular, row by row.
   std::vector<double> basis;      // R x D, row by row.
 };
 
 struct Gplvm {
   GplvmParameters parameters;
   GplvmPosterior posterior;
-  double objective = 0;  // For each element of Y.
-  int evaluations = 0;   // Of the objective, in training.
+  double objective = 0;   // For each element of Y.
+  double operations = 0;  // Roughly how many training took, in floating point.
 };
 
 }  // namespace rotofold

@@ -63,7 +63,7 @@ std::vector<Feature> Features(const Gplvm& model, Vec2 latent) {
   }
   for (size_t i = 0; i < rank; ++i) {
     Feature sum;
-    for (size_t j = 0; j < rank; ++j) {
+    for (size_t j = 0; j <= i; ++j) {
       const double weight = model.posterior.whitening[i * rank + j];
       sum.value += weight * kernel[j].value;
       sum.gradient += weight * kernel[j].gradient;

@@ -1,128 +1,216 @@
 #include "manifold/training.h"
 
-#include <deque>
-#include <utility>
+#include <algorithm>
 
-#include <Eigen/Cholesky>
+#include "base/parallel.h"
+#include "kernels/descender.h"
+#include "kernels/train_small.h"
+#include "manifold/likelihood.h"
+#include "manifold/starts.h"
 
 namespace rotofold {
 namespace {
 
-using Matrix = Eigen::MatrixXd;
-using Vector = Eigen::VectorXd;
+// Every start gets a short descent, the best few a longer one, and the winner runs to the end.
+struct Heat {
+  size_t entrants;
+  double reach;  // How far behind the best an entrant may be, for each element of Y.
+  DescentLimits limits;
+};
+constexpr Heat kHeats[] = {{7, 0, {40, 1e-3}}, {3, 0.3, {70, 5e-4}}, {1, 0, {1000, 3e-4}}};
+// Large problems have more keys to steady them, and need only the first few kinds of start.
+constexpr size_t kLargeEntrants = 3;
 
-double Objective(const Matrix& gram, int columns, const Vector& theta, Vector& gradient,
-                 Matrix& whitening) {
-  const int n = gram.rows();
-  const double alpha = std::exp(theta[2 * n]), beta = std::exp(theta[2 * n + 1]);
-  const double excess = std::exp(theta[2 * n + 2]);
-  const auto offset = [&](int i, int j) {
-    return Vec2{theta[i] - theta[j], theta[n + i] - theta[n + j]};
-  };
-  Matrix kernel(n, n);
-  for (int i = 0; i < n; ++i) {
-    for (int j = 0; j <= i; ++j) {
-      kernel(i, j) = kernel(j, i) = alpha * std::exp(-0.5 * beta * SquaredLength(offset(i, j)));
-    }
+// Above this, descents take turns, since each can use every core and much memory.
+constexpr int kMaxKeysSideBySide = 2048;
+
+struct Descent {
+  std::vector<double> parameters;
+  double objective = 0;
+  double operations = 0;  // In its last heat.
+};
+
+// The descents on one problem.
+struct Race {
+  const GplvmData* data = nullptr;
+  std::vector<Descent> descents;        // The best first. None if Y is zero.
+  std::vector<double> gram;             // For a small problem.
+  std::optional<DeviceData> on_device;  // For a large one.
+  double operations = 0;
+};
+
+bool IsSmall(const GplvmData& data) { return data.rows <= TrainSmallKernel::kMaxKeys; }
+
+std::vector<double> Pack(const GplvmParameters& model) {
+  const size_t keys = model.latent.size();
+  std::vector<double> packed(ParameterCount(keys));
+  for (size_t i = 0; i < keys; ++i) {
+    packed[i] = std::sqrt(model.beta) * model.latent[i].x;
+    packed[keys + i] = std::sqrt(model.beta) * model.latent[i].y;
   }
-  const Eigen::LLT<Matrix> factor(kernel + (kNoiseFloor + excess) * Matrix::Identity(n, n));
-  if (factor.info() != Eigen::Success) return INFINITY;
-  whitening = factor.matrixL().solve(Matrix::Identity(n, n));
-  const Matrix inverse = whitening.transpose() * whitening, product = inverse * gram;
-  const Matrix by_kernel = 0.5 * (columns * inverse - product * inverse);
-  gradient = theta;
-  gradient[2 * n + 2] = excess * by_kernel.trace();
-  for (int i = 0; i < n; ++i) {
-    for (int j = 0; j < n; ++j) {
-      const double weight = by_kernel(i, j) * kernel(i, j);
-      gradient[i] -= 2 * beta * weight * offset(i, j).x;
-      gradient[n + i] -= 2 * beta * weight * offset(i, j).y;
-      gradient[2 * n] += weight;
-      gradient[2 * n + 1] -= 0.5 * beta * weight * SquaredLength(offset(i, j));
-    }
-  }
-  return -columns * whitening.diagonal().array().log().sum() + 0.5 * product.trace() +
-         0.5 * theta.head(2 * n + 2).squaredNorm();
+  packed[2 * keys] = std::log(model.alpha);
+  packed[2 * keys + 1] = std::log(model.beta);
+  // From the floor, sigma could never rise again.
+  packed[2 * keys + 2] = std::log(std::max(model.noise, 1e-3));
+  return packed;
 }
 
-Vector PrincipalStart(Matrix gram) {
-  const int n = gram.rows();
-  Vector theta = Vector::Zero(2 * n + 3);
-  for (int axis = 0; axis < 2 && gram.trace() > 1e-9; ++axis) {
-    int largest = 0;
-    gram.diagonal().maxCoeff(&largest);
-    Vector v = gram.col(largest);
-    for (int i = 0; i < 100; ++i) v = (gram * v).normalized();
-    gram -= v.dot(gram * v) * v * v.transpose();
-    theta.segment(axis * n, n) = std::sqrt(n) * v;
+void Enter(const GplvmProblem& problem, Device& device, Race& race) {
+  race.data = &problem.data;
+  if (std::ranges::all_of(problem.data.values, [](double v) { return v == 0; })) return;
+  if (problem.start) {
+    race.descents.push_back({Pack(*problem.start)});
+  } else {
+    for (auto& layout : StartingLayouts(problem.data))
+      race.descents.push_back({Pack({std::move(layout)})});
   }
-  theta[2 * n + 2] = std::log(0.1);
-  return theta;
+  if (IsSmall(problem.data)) {
+    race.gram = GramMatrix(problem.data);
+  } else {
+    race.descents.resize(std::min(race.descents.size(), kLargeEntrants));
+    race.on_device.emplace(device, problem.data).Compress();
+  }
 }
 
-Gplvm Train(const GplvmProblem& problem, Progress& progress) {
-  const int n = problem.data.rows, columns = problem.data.columns;
-  const Matrix data = Eigen::Map<const Matrix>(problem.data.values.data(), columns, n);
-  const Matrix gram = data.transpose() * data;
-  Vector theta = PrincipalStart(gram), gradient, next_gradient;
-  if (const auto& start = problem.start) {
-    for (int i = 0; i < n; ++i) theta[i] = start->latent[i].x, theta[n + i] = start->latent[i].y;
-    theta.tail(3) << std::log(start->alpha), std::log(start->beta), std::log(start->noise);
+// One launch, with a block for each descent.
+void DescendSmall(std::span<Race* const> races, const DescentLimits& limits, Device& device) {
+  std::vector<SmallDescent> jobs;
+  std::vector<double> grams, parameters;
+  int most_keys = 0;
+  for (const Race* race : races) {
+    for (const Descent& descent : race->descents) {
+      jobs.push_back({race->data->rows, race->data->columns, grams.size(), parameters.size()});
+      parameters.insert(parameters.end(), descent.parameters.begin(), descent.parameters.end());
+    }
+    grams.insert(grams.end(), race->gram.begin(), race->gram.end());
+    most_keys = std::max(most_keys, race->data->rows);
   }
-  Matrix whitening;
-  double value = Objective(gram, columns, theta, gradient, whitening);
-  std::deque<std::pair<Vector, Vector>> history;
-  Gplvm model;
-  for (int iteration = 0; iteration < 300 && gram.trace() > 0; ++iteration) {
+  const Buffer<SmallDescent> device_jobs(device, jobs);
+  const Buffer<double> device_parameters(device, parameters);
+  const DeviceInput<double> device_grams(device, grams);
+  device.Launch(
+      TrainSmallKernel{device_jobs.data(), device_grams.data(), device_parameters.data(), limits},
+      Blocks{static_cast<int>(jobs.size()), 64, TrainSmallKernel::SharedBytes(most_keys)});
+  device_jobs.Download(jobs);
+  device_parameters.Download(parameters);
+  const SmallDescent* job = jobs.data();
+  for (Race* race : races) {
+    for (Descent& descent : race->descents) {
+      std::copy_n(&parameters[job->parameters], descent.parameters.size(),
+                  descent.parameters.begin());
+      descent.objective = job->result.objective;
+      descent.operations = 6 * std::pow(job->keys, 3) * job->result.evaluations;
+      ++job;
+    }
+  }
+}
+
+void DescendLarge(const DeviceData& data, const DescentLimits& limits, Descent& descent,
+                  const Progress& progress) {
+  GplvmLikelihood likelihood(data);
+  auto watched = [&](LatentPoints points, double alpha, double noise, double* gradient) {
     progress.ThrowIfCancelled();
-    Vector step = -gradient;
-    std::vector<double> shares;
-    for (const auto& [s, y] : history) {
-      shares.push_back(s.dot(step) / s.dot(y));
-      step -= shares.back() * y;
+    return likelihood(points, alpha, noise, gradient);
+  };
+  std::vector<double> workspace(DescentWorkspace(data.keys));
+  const Block alone({});
+  descent.objective = Descender(alone, watched, data.keys, data.columns, workspace.data())
+                          .Minimize(descent.parameters.data(), limits)
+                          .objective;
+  descent.operations = likelihood.operations();
+}
+
+void RunHeat(std::span<Race> races, const Heat& heat, Device& device, Progress& progress) {
+  std::vector<Race*> small;
+  std::vector<std::pair<const DeviceData*, Descent*>> large;
+  for (Race& race : races) {
+    race.descents.resize(std::min(race.descents.size(), heat.entrants));
+    while (race.descents.size() > 1 &&
+           race.descents.back().objective > race.descents[0].objective + heat.reach) {
+      race.descents.pop_back();
     }
-    step *= history.empty()
-                ? 1 / gradient.norm()
-                : history[0].first.dot(history[0].second) / history[0].second.squaredNorm();
-    for (int i = static_cast<int>(history.size()) - 1; i >= 0; --i) {
-      const auto& [s, y] = history[i];
-      step += (shares[i] - y.dot(step) / s.dot(y)) * s;
+    if (!race.gram.empty()) small.push_back(&race);
+    for (Descent& descent : race.descents) {
+      if (!race.on_device) continue;
+      if (race.data->rows <= kMaxKeysSideBySide) {
+        large.emplace_back(&*race.on_device, &descent);
+      } else {
+        DescendLarge(*race.on_device, heat.limits, descent, progress);
+      }
     }
-    double next = INFINITY;
-    for (int trial = 0; trial < 30; ++trial, step *= 0.4) {
-      next = Objective(gram, columns, theta + step, next_gradient, whitening);
-      ++model.evaluations;
-      if (next <= value + 1e-4 * gradient.dot(step)) break;
-    }
-    if (!(next < value)) break;
-    if (step.dot(next_gradient - gradient) > 0) {
-      history.emplace_front(step, next_gradient - gradient);
-    }
-    if (history.size() > 10) history.pop_back();
-    theta += step;
-    gradient = next_gradient;
-    if (std::exchange(value, next) - next < 1e-6 * data.size()) break;
   }
-  model.objective =
-      Objective(gram, columns, theta, gradient, whitening) / std::max<int>(data.size(), 1);
-  model.parameters = {{},
-                      std::exp(theta[2 * n]),
-                      std::exp(theta[2 * n + 1]),
-                      kNoiseFloor + std::exp(theta[2 * n + 2])};
-  for (int i = 0; i < n; ++i) model.parameters.latent.push_back({theta[i], theta[n + i]});
-  const Matrix transposed = whitening.transpose(), basis = data * transposed;
-  model.posterior = {model.parameters.latent,
-                     {transposed.data(), transposed.data() + transposed.size()},
-                     {basis.data(), basis.data() + basis.size()}};
+  ParallelFor(large.size(), [&](int i) {
+    DescendLarge(*large[i].first, heat.limits, *large[i].second, progress);
+  });
+  // In batches, so that there is a chance to cancel.
+  constexpr size_t kBatch = 1024;
+  for (size_t first = 0; first < small.size(); first += kBatch) {
+    progress.ThrowIfCancelled();
+    DescendSmall(std::span(small).subspan(first, std::min(kBatch, small.size() - first)),
+                 heat.limits, device);
+  }
+  for (Race& race : races) {
+    for (const Descent& descent : race.descents) race.operations += descent.operations;
+    std::ranges::stable_sort(race.descents, {}, &Descent::objective);
+  }
+}
+
+Gplvm Finish(Race& race) {
+  const int keys = race.data->rows;
+  if (race.descents.empty()) {
+    // One shape, of which the model is sure at the origin.
+    return {{std::vector<Vec2>(keys), 1, 1, kNoiseFloor},
+            {{Vec2{}}, {1 / std::sqrt(1 + kNoiseFloor)}, std::vector<double>(race.data->columns)}};
+  }
+  const std::vector<double>& best = race.descents[0].parameters;
+  Gplvm model = {.parameters = {.alpha = std::exp(best[2 * keys]),
+                                .beta = std::exp(best[2 * keys + 1]),
+                                .noise = kNoiseFloor + std::exp(best[2 * keys + 2])},
+                 .objective = race.descents[0].objective,
+                 .operations = race.operations};
+  const bool small = IsSmall(*race.data);
+  if (small) race.on_device.emplace(CpuDevice(), *race.data);
+  model.posterior =
+      GplvmLikelihood(*race.on_device, small ? Factorisation::kExact : Factorisation::kCheapest)
+          .Posterior({best.data(), best.data() + keys}, model.parameters.alpha,
+                     model.parameters.noise);
+  race.on_device.reset();
+  const double root_beta = std::sqrt(model.parameters.beta);
+  for (Vec2& center : model.posterior.centers) center = center / root_beta;
+  for (int i = 0; i < keys; ++i)
+    model.parameters.latent.push_back(Vec2{best[i], best[keys + i]} / root_beta);
   return model;
 }
 
 }  // namespace
 
-std::vector<Gplvm> TrainGplvms(std::span<const GplvmProblem> problems, DeviceChoice,
+std::vector<Gplvm> TrainGplvms(std::span<const GplvmProblem> problems, Device& device,
                                Progress& progress) {
+  progress.AddWork(std::size(kHeats));
+  std::vector<Race> races(problems.size());
+  ParallelFor(races.size(), [&](int i) { Enter(problems[i], device, races[i]); });
+  for (const Heat& heat : kHeats) {
+    RunHeat(races, heat, device, progress);
+    progress.Advance();
+  }
+  std::vector<Gplvm> models(races.size());
+  ParallelFor(races.size(), [&](int i) { models[i] = Finish(races[i]); });
+  return models;
+}
+
+std::vector<Gplvm> TrainGplvms(std::span<const GplvmProblem> problems, DeviceChoice device,
+                               Progress& progress) {
+  // A GPU gains nothing on a middling problem, whose launches are too short.
+  constexpr int kKeysWorthAGpu = 2048;
+  double cpu_seconds = 0;
+  for (const GplvmProblem& problem : problems) {
+    const double keys = problem.data.rows;
+    if (IsSmall(problem.data)) cpu_seconds += 3e-6 * keys * keys;
+    if (keys >= kKeysWorthAGpu) cpu_seconds += 5e-4 * keys;
+  }
   std::vector<Gplvm> models;
-  for (const GplvmProblem& problem : problems) models.push_back(Train(problem, progress));
+  RunOnDevice(device, cpu_seconds,
+              [&](Device& chosen) { models = TrainGplvms(problems, chosen, progress); });
   return models;
 }
 

@@ -5,19 +5,19 @@
 #include <vector>
 
 #include "base/progress.h"
-#include "compute/device_choice.h"
+#include "compute/device.h"
 #include "manifold/gplvm.h"
 
 namespace rotofold {
 
-inline constexpr double kNoiseFloor = 1e-6;
-
 struct GplvmProblem {
   GplvmData data;
-  std::optional<GplvmParameters> start;  // Without one, training starts from PCA.
+  std::optional<GplvmParameters> start;  // Without one, several starts are raced.
 };
 
-// Trains a model for each problem.
+// Trains a model for each problem. All the small ones go through the same few launches.
+std::vector<Gplvm> TrainGplvms(std::span<const GplvmProblem> problems, Device& device,
+                               Progress& progress);
 std::vector<Gplvm> TrainGplvms(std::span<const GplvmProblem> problems, DeviceChoice device,
                                Progress& progress);
 

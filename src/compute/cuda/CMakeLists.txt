@@ -17,3 +17,6 @@ target_compile_options(rotofold_cuda_kernels PRIVATE --expt-relaxed-constexpr
 
 rotofold_kernel_module(cuda cuda_device.cc $<TARGET_OBJECTS:rotofold_cuda_kernels>)
 target_link_libraries(rotofold_module_cuda PRIVATE CUDA::cudart_static)
+
+rotofold_module(cuda_algebra rotofold_compute SOURCES cuda_algebra.cc
+  PRIVATE CUDA::cublas CUDA::cusolver)

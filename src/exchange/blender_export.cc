@@ -1,3 +1,5 @@
+#include "base/parallel.h"
+#include "exchange/blender_keys.h"
 #include "exchange/script_data.h"
 
 namespace rotofold {
@@ -7,7 +9,6 @@ constexpr std::string_view kStart =
     R"("""Builds a mask from Rotofold: run it in Blender's text editor, or with blender --python."""
 
 import bpy
-from mathutils import Vector
 
 SHOT = )";
 
@@ -29,44 +30,15 @@ def value_at(keys, frame):
     return keys[-1][1]
 
 
-def inward(cubic, t):
-    """Half of the ramp with which Blender smooths a hard edge, all of which lies outside it."""
-    a, b, c, d = cubic
-    along = (1 - t) ** 2 * (b - a) + 2 * t * (1 - t) * (c - b) + t**2 * (d - c)
-    along = Vector((along.x / SHOT["width"], along.y / SHOT["height"])).normalized()
-    half = 0.5 / min(SHOT["width"], SHOT["height"])
-    return half * Vector((-along.y * SHOT["width"], along.x * SHOT["height"]))
-
-
-def inset(controls):
-    """The steps of each point and its handles that put that ramp astride the curve."""
-    pairs = zip(controls, controls[1:] + controls[:1])
-    cubics = [(here[0], here[2], after[1], after[0]) for here, after in pairs]
-    steps = [[(inward(cubics[i - 1], 0.99) + inward(cubic, 0.01)) / 2] * 3
-             for i, cubic in enumerate(cubics)]
-    for cubic, here, after in zip(cubics, steps, steps[1:] + steps[:1]):
-        early, late = inward(cubic, 1 / 3), inward(cubic, 2 / 3)
-        if cubic[0] != cubic[1]:
-            here[2] = (18 * early - 9 * late - 5 * here[0] + 2 * after[0]) / 6
-        if cubic[2] != cubic[3]:
-            after[1] = (18 * late - 9 * early - 5 * after[0] + 2 * here[0]) / 6
-    return steps
-
-
 def place(spline, shape, frame, points):
-    # Blender's feather lies on one side of a spline, which is the outside of a clockwise one.
-    if not shape["clockwise"]:
-        points = [p[:2] + p[4:6] + p[2:4] + p[6:] for p in reversed(points)]
     feather = value_at(shape["feather"], frame)
     # An open spline is all feather, so half of its ramp stands for the stroke's edge.
     scale = 1 if shape["closed"] else value_at(shape["width"], frame)
-    controls = [[Vector(p[i : i + 2]) for i in (0, 2, 4)] for p in points]
-    for point, p, three, steps in zip(spline.points, points, controls, inset(controls)):
-        softness = feather + scale * p[6]
-        if shape["closed"] and softness < 1:
-            three = [control + step for control, step in zip(three, steps)]
-        point.co, point.handle_left, point.handle_right = (to_mask(*xy) for xy in three)
-        point.weight = softness / UNIT
+    for point, (x, y, in_x, in_y, out_x, out_y, reach) in zip(spline.points, points):
+        point.co = to_mask(x, y)
+        point.handle_left = to_mask(in_x, in_y)
+        point.handle_right = to_mask(out_x, out_y)
+        point.weight = (feather + scale * reach) / UNIT
 
 
 def add_layer(mask, shape):
@@ -124,7 +96,16 @@ main()
 }  // namespace
 
 std::string WriteBlender(Delivery& delivery) {
-  for (const Shape& shape : delivery.project.shapes) {
+  std::vector<Shape>& shapes = delivery.project.shapes;
+  std::vector<char> whole(shapes.size());
+  ParallelFor(static_cast<int>(shapes.size()), [&](int i) {
+    whole[i] = !shapes[i].topology.closed || AdaptKeysToBlender(shapes[i], *delivery.project.size);
+  });
+  for (size_t i = 0; i < shapes.size(); ++i) {
+    const Shape& shape = shapes[i];
+    if (!whole[i]) {
+      delivery.notes.Add("Blender may fill the loops of a self-crossing shape wrongly", shape.name);
+    }
     if (!shape.topology.closed) {
       delivery.notes.Add("strokes became soft lines of about their width", shape.name);
     } else if (IsFeathered(shape)) {

@@ -18,17 +18,8 @@ std::string Numbers(const Animated<double>& number, int first_frame) {
   return fmt::format("[{}]", fmt::join(keys, ", "));
 }
 
-double Reach(const Topology& topology, const Outline& outline, int point, bool clockwise) {
-  if (!topology.closed) return outline.widths.empty() ? 1 : outline.widths[point];
-  if (outline.feather.empty()) return 0;
-  // From just either side of the point, which has no tangent at a corner.
-  const int before = (point + topology.num_points - 1) % topology.num_points;
-  const Vec2 along = Normalized(PositionStencil(topology, {point, 0.01})(outline.controls) -
-                                PositionStencil(topology, {before, 0.99})(outline.controls));
-  return Cross(outline.feather[3 * point], along) * (clockwise ? 1 : -1);
-}
-
-std::string Keys(const Shape& shape, bool clockwise) {
+std::string Keys(const Shape& shape) {
+  const bool clockwise = IsClockwise(shape);
   std::string text = "[\n";
   for (const ShapeKey& key : shape.keys) {
     text += fmt::format("   [{}, [", key.frame);
@@ -45,20 +36,32 @@ std::string Keys(const Shape& shape, bool clockwise) {
 }
 
 std::string ShapeData(const Shape& shape, int first_frame, bool ascii) {
-  const bool clockwise = SignedArea(Flatten(shape.topology, shape.keys[0].value.controls, 1)) > 0;
   return fmt::format(
       R"( {{"name": {}, "color": [{}], "blend": {}, "smooth": {:d},
-  "closed": {:d}, "invert": {:d}, "visible": {:d}, "locked": {:d}, "clockwise": {:d},
+  "closed": {:d}, "invert": {:d}, "visible": {:d}, "locked": {:d},
   "opacity": {}, "feather": {}, "width": {},
   "keys": {}}})",
       JsonString(shape.name, ascii), fmt::join(shape.color, ", "), static_cast<int>(shape.blend),
       shape.falloff.profile == FalloffProfile::kSmooth, shape.topology.closed, shape.invert,
-      shape.visible, shape.locked, clockwise, Numbers(shape.opacity, first_frame),
-      Numbers(shape.feather, first_frame), Numbers(shape.width, first_frame),
-      Keys(shape, clockwise));
+      shape.visible, shape.locked, Numbers(shape.opacity, first_frame),
+      Numbers(shape.feather, first_frame), Numbers(shape.width, first_frame), Keys(shape));
 }
 
 }  // namespace
+
+bool IsClockwise(const Shape& shape) {
+  return SignedArea(Flatten(shape.topology, shape.keys[0].value.controls, 1)) > 0;
+}
+
+double Reach(const Topology& topology, const Outline& outline, int point, bool clockwise) {
+  if (!topology.closed) return outline.widths.empty() ? 1 : outline.widths[point];
+  if (outline.feather.empty()) return 0;
+  // From just either side of the point, which has no tangent at a corner.
+  const int before = (point + topology.num_points - 1) % topology.num_points;
+  const Vec2 along = Normalized(PositionStencil(topology, {point, 0.01})(outline.controls) -
+                                PositionStencil(topology, {before, 0.99})(outline.controls));
+  return Cross(outline.feather[3 * point], along) * (clockwise ? 1 : -1);
+}
 
 std::string ScriptData(const Delivery& delivery, bool ascii) {
   const Project& project = delivery.project;

@@ -1,5 +1,7 @@
 // The import, export and merge commands, and their output in other programs.
 
+#include <map>
+
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
@@ -230,13 +232,29 @@ TEST_F(ExchangeCommands, BlenderRendersTheMatte) {
     shape.solution.clear();
     shape.feather = {12};
   }
-  for (const Project& scene : {Scene(), soft}) {
+  // The leftmost part is a sliver whose two sides have crossed.
+  Project crossed = {.size = soft.size, .frames = soft.frames};
+  Outline polygon;
+  for (const Vec2 corner : std::vector<Vec2>{{200, 40},
+                                             {600, 40},
+                                             {600, 320},
+                                             {200, 320},
+                                             {200, 181},
+                                             {150, 179.8},
+                                             {150, 180.2},
+                                             {200, 179}}) {
+    polygon.controls.insert(polygon.controls.end(), 3, corner);
+  }
+  crossed.shapes = {
+      {.name = soft.shapes[0].name, .topology = {.num_points = 8}, .keys = {{1001, polygon}}}};
+  for (const auto& [name, scene] : std::map<std::string, Project>{
+           {"hard", Scene()}, {"feathered", soft}, {"crossed", crossed}}) {
     Export(scene, "mask.py");
     Succeed({"blender", "--background", "--factory-startup", "--python-exit-code", "1", "--python",
              folder / "mask.py", "--python", folder / "render.py"});
     const double overlap = Overlap(scene, folder / "blender.png");
     EXPECT_GT(overlap, 0.99);
-    RecordProperty(scene == soft ? "feathered" : "hard", fmt::to_string(overlap));
+    RecordProperty(name, fmt::to_string(overlap));
   }
 }
 

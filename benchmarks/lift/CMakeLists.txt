@@ -1,2 +1,2 @@
 add_executable(lift_benchmark chart.cc lift_benchmark.cc)
-target_link_libraries(lift_benchmark PRIVATE rotofold_lift_scenes rotofold_engine)
+target_link_libraries(lift_benchmark PRIVATE rotofold_lift_figure)

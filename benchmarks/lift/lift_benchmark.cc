@@ -4,6 +4,7 @@
 //   lift_benchmark accuracy SEQUENCE...    error and CPU time of every method
 //   lift_benchmark curves DIR [SEQUENCE...]  plots of error against modes and against missing data
 //   lift_benchmark modes                   how many modes coarse-to-fine finds
+//   lift_benchmark roto                    a turning figure, solved as roto and then lifted
 //   lift_benchmark size                    time and memory against frames and points
 
 #include <sys/resource.h>
@@ -14,9 +15,11 @@
 
 #include "base/parallel.h"
 #include "chart.h"
-#include "lift/lift.h"
+#include "engine/lift.h"
+#include "engine/solve.h"
 #include "scenes/generate.h"
 #include "scenes/score.h"
+#include "scenes/turning_figure.h"
 
 namespace rotofold::lift {
 namespace {
@@ -126,6 +129,24 @@ void Sizes() {
   }
 }
 
+void Roto() {
+  for (const auto& [frames, turn, seed] : {std::tuple{48, 0.5, 1U}, {72, 0.3, 2U}, {96, 0.9, 3U}}) {
+    const TurningFigure figure(frames, turn, seed);
+    const auto [keyed, shot] = figure.Keyed(12);
+    Progress progress;
+    const Project project = SolveProject(keyed, shot, {}, {}, progress);
+    const Shape& shape = project.shapes[0];
+    const Tracks tracks = TrackShape(project, shot, shape, shot.frames, progress);
+    const Shapes truth = figure.Truth(tracks, shape.topology.num_points);
+    fmt::print("{} frames, turning {} radians each way, {} points, {:.0f}% seen: flat e3D {:.4f}\n",
+               frames, turn, tracks.num_points(),
+               100 * SquaredNorm(tracks.seen) / tracks.seen.values().size(), FlatError(truth));
+    for (const auto& [name, method] : {kDefault, kPpca, kCoarseToFine}) {
+      Print(name, Run({tracks, {}, truth}, {.method = method}));
+    }
+  }
+}
+
 int Main(Arguments arguments) {
   SetThreadCount(1);
   const std::string task = arguments.empty() ? "" : arguments[0];
@@ -135,12 +156,14 @@ int Main(Arguments arguments) {
     Curves(arguments[1], arguments.subspan(2));
   } else if (task == "modes") {
     Modes();
+  } else if (task == "roto") {
+    Roto();
   } else if (task == "size") {
     Sizes();
   } else {
-    fmt::print(
-        stderr,
-        "usage: lift_benchmark accuracy SEQUENCE... | curves DIR [SEQUENCE...] | modes | size\n");
+    fmt::print(stderr,
+               "usage: lift_benchmark accuracy SEQUENCE... | curves DIR [SEQUENCE...] | modes | "
+               "roto | size\n");
     return 2;
   }
   return 0;

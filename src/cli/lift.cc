@@ -1,4 +1,4 @@
-#include "lift/lift.h"
+#include "engine/lift.h"
 
 #include <algorithm>
 #include <array>
@@ -8,9 +8,11 @@
 #include "cli/command.h"
 #include "cli/values.h"
 #include "engine/lift_files.h"
-#include "engine/shot.h"
+#include "engine/solve.h"
 #include "lift/csv.h"
 #include "plate/image_file.h"
+#include "project/file.h"
+#include "project/gaps.h"
 
 namespace rotofold {
 namespace {
@@ -50,7 +52,8 @@ class LiftCommand : public Command {
     methods.reserve(kMethods.size());
     for (const auto& [name, method] : kMethods) methods.emplace_back(name);
     return {
-        {"TRACKS", "A CSV with the columns frame,point,x,y", &input_, true},
+        {"TRACKS", "A CSV with the columns frame,point,x,y, or a solved project (.json)", &input_,
+         true},
         {"--out", "The shapes: frame,point,x,y,z (.csv), or animated glTF (.gltf, .glb)", &out_,
          true},
         {"--method", "How to find depth (default: procrustean)", &method_, false, methods},
@@ -66,7 +69,13 @@ class LiftCommand : public Command {
         {"--save-model", "Also save the shape space (.json)", &save_model_},
         {"--gltf", "Also write animated glTF with its camera (.gltf, .glb)", &gltf_},
         {"--plot", "Also draw some frames from three sides (.png)", &plot_},
-        {"--fps", "Frames a second, for glTF (default: 24)", &frame_rate_},
+        {"--fps", "Frames a second, for glTF (default: the project's, or 24)", &frame_rate_},
+        {"--shape", "The project's shape to lift, by name or as #ID, if it has several", &shape_},
+        {"--frames", "Only these frames of the project, as A-B", &frames_},
+        {"--save-tracks", "Also save the points followed in the project (.csv)", &save_tracks_},
+        {"--solve-again",
+         "Also solve the shape with its 3D model as more evidence, into this project",
+         &solve_again_},
     };
   }
 
@@ -79,27 +88,80 @@ class LiftCommand : public Command {
     if (!examples_.empty()) options_.examples = lift::ReadShapes(examples_);
     options_.refine_cameras = !fixed_cameras_;
 
-    const lift::Tracks tracks = lift::ReadTracks(input_);
+    lift::Tracks tracks;
+    if (IsProject()) {
+      source_ = LoadShot(input_);
+      for (const fs::path& output : Outputs()) RefuseToOverwriteFootage(source_.shot, output);
+    } else {
+      tracks = lift::ReadTracks(input_);
+    }
     lift::Reconstruction result;
+    std::optional<Project> solved;
     try {
+      if (IsProject()) tracks = TrackChosenShape(context.progress);
       result = Lift(tracks, options_, context.progress);
+      if (!solve_again_.empty()) solved = SolveAgain(tracks, context);
     } catch (const Error& error) {
       throw Error("{}: {}", input_.string(), error.what());
     }
     Write(result);
+    if (!save_tracks_.empty()) WriteFile(save_tracks_, ToCsv(tracks));
+    if (solved) SaveProject(*solved, solve_again_);
     Report(tracks, result);
   }
 
  private:
+  bool IsProject() const { return ExtensionOf(input_) == ".json"; }
+
+  std::vector<fs::path> Outputs() const {
+    std::vector<fs::path> outputs = {out_, save_model_, gltf_, plot_, save_tracks_, solve_again_};
+    std::erase(outputs, fs::path());
+    return outputs;
+  }
+
+  const Shape& ChosenShape() const {
+    const std::vector<Shape>& shapes = source_.project.shapes;
+    const auto chosen = [&](const Shape& shape) {
+      return shape_.empty() || shape_ == shape.name || shape_ == fmt::format("#{}", shape.id);
+    };
+    const auto count = std::ranges::count_if(shapes, chosen);
+    if (count == 1) return *std::ranges::find_if(shapes, chosen);
+    if (shape_.empty()) throw Error("there are {} shapes: name one with --shape", count);
+    throw Error("there are {} shapes named \"{}\", and --shape must pick one", count, shape_);
+  }
+
+  lift::Tracks TrackChosenShape(Progress& progress) {
+    const Shape& shape = ChosenShape();
+    const FrameRange frames = frames_.empty() ? source_.shot.frames : ParseFrames(frames_);
+    if (shape.solution.empty() && !Gaps(shape, source_.shot.frames).empty()) {
+      notes_.emplace_back(
+          "the shape is not solved, so its keys are interpolated; run rotofold solve first for a "
+          "better result");
+    }
+    // Pixels that are not square would be taken for a turn.
+    if (intrinsics_.empty()) options_.lens.aspect = source_.shot.pixel_aspect;
+    return TrackShape(source_.project, source_.shot, shape, frames, progress);
+  }
+
+  Project SolveAgain(const lift::Tracks& tracks, const CommandContext& context) const {
+    const Shape& shape = ChosenShape();
+    const SolveOptions options = {
+        .device = context.device,
+        .observations = ReprojectedObservations(tracks, shape, context.progress)};
+    return SolveProject(source_.project, source_.shot, std::array{shape.id}, options,
+                        context.progress);
+  }
+
   void CheckUsage() {
     if (method_.empty()) {
       method_ = !model_.empty()       ? "known-space"
                 : !reference_.empty() ? "reference"
                                       : kMethods[0].first;
     }
-    const Method method = options_.method = std::ranges::find_if(kMethods, [&](const auto& entry) {
-                                              return entry.first == method_;
-                                            })->second;
+    for (const auto& [name, each] : kMethods) {
+      if (name == method_) options_.method = each;
+    }
+    const Method method = options_.method;
     const auto require = [](bool condition, const std::string& message) {
       if (!condition) throw UsageError(message);
     };
@@ -119,6 +181,9 @@ class LiftCommand : public Command {
             fmt::format("--method {} has no modes", method_));
     require(!frame_rate_ || (*frame_rate_ >= 1e-3 && *frame_rate_ <= 1e6),
             "--fps must be from 0.001 to 1000000");
+    require(IsProject() ||
+                (shape_.empty() && frames_.empty() && save_tracks_.empty() && solve_again_.empty()),
+            "--shape, --frames, --save-tracks and --solve-again need a project");
     require(gltf_.empty() || IsGltf(gltf_), "--gltf must end in .gltf or .glb");
     require(plot_.empty() || IsImageName(plot_), "--plot must name an image, such as plot.png");
     require(!IsImageName(out_) && ExtensionOf(out_) != ".json",
@@ -127,7 +192,7 @@ class LiftCommand : public Command {
 
   void CheckOutputs() const {
     std::vector<fs::path> taken = {input_, intrinsics_, model_, reference_, examples_};
-    for (const fs::path& output : {out_, save_model_, gltf_, plot_}) {
+    for (const fs::path& output : Outputs()) {
       if (std::ranges::any_of(taken,
                               [&](const fs::path& path) { return SameFile(path, output); })) {
         throw Error("{}: the output would replace an input, or another output", output.string());
@@ -139,7 +204,8 @@ class LiftCommand : public Command {
   void Write(const lift::Reconstruction& result) const {
     if (!IsGltf(out_)) WriteFile(out_, ToCsv(InCameraFrame(result)), Durability::kSurvivesKill);
     for (const fs::path& path : {out_, gltf_}) {
-      if (IsGltf(path)) WriteGltf(result, frame_rate_.value_or(shot_.frame_rate), shot_.size, path);
+      if (IsGltf(path))
+        WriteGltf(result, frame_rate_.value_or(source_.shot.frame_rate), source_.shot.size, path);
     }
     if (!save_model_.empty()) {
       SaveShapeSpace(LearnShapeSpace(result.shapes, kMaxModelModes, kLostInModel), save_model_);
@@ -148,7 +214,7 @@ class LiftCommand : public Command {
   }
 
   void Report(const lift::Tracks& tracks, const lift::Reconstruction& result) const {
-    std::vector<std::string> notes;
+    std::vector<std::string> notes = notes_;
     if (!result.doubt.empty()) notes.push_back(result.doubt);
     if (options_.lens.perspective() && !result.lens.perspective()) {
       notes.push_back(
@@ -177,11 +243,16 @@ class LiftCommand : public Command {
   fs::path save_model_;
   fs::path gltf_;
   fs::path plot_;
+  fs::path save_tracks_;
+  fs::path solve_again_;
+  std::string shape_;
+  std::string frames_;
   std::string method_;
   bool fixed_cameras_ = false;
   std::optional<double> frame_rate_;
   lift::Options options_;
-  Shot shot_;
+  LoadedShot source_;
+  std::vector<std::string> notes_;
 };
 
 const Registration<LiftCommand> kLift("lift",

@@ -142,11 +142,9 @@ class Gltf {
   void AddCamera(Size image) {
     const lift::Lens& lens = source_.lens;
     // A glTF camera looks at the middle of its picture.
-    Vec2 middle =
-        image.width > 0 ? 0.5 * Vec2{1.0 * image.width, 1.0 * image.height} : film_.Center();
-    Vec2 half = image.width > 0
-                    ? middle
-                    : Vec2{0.55 * Length(film_.Extent()), 0.55 * Length(film_.Extent())};
+    Vec2 middle = film_.Center();
+    Vec2 half = 0.55 * Length(film_.Extent()) * Vec2{1, 1};
+    if (image.width > 0) middle = half = lens.ToFilm({image.width / 2.0, image.height / 2.0});
     if (lens.perspective()) {
       middle = {};
       half = {std::max({lens.center.x, film_.max.x, -film_.min.x}),

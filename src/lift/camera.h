@@ -56,6 +56,17 @@ struct Lens {
   }
 };
 
+// Lens::ToFilm, in place, for rows that are in turn an image's x and y.
+inline void ToFilm(const Lens& lens, View images) {
+  for (int row = 0; row < images.rows; row += 2) {
+    for (int j = 0; j < images.cols; ++j) {
+      const Vec2 film = lens.ToFilm({images[row][j], images[row + 1][j]});
+      images[row][j] = film.x;
+      images[row + 1][j] = film.y;
+    }
+  }
+}
+
 // Where a point of the object falls on the film, and how that changes.
 struct Projection {
   Vec2 film;

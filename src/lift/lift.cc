@@ -28,7 +28,8 @@ Reconstruction Learn(const Tracks& tracks, const Options& options, Progress& pro
     return LiftCoarseToFine(tracks, options.lens, {options.modes, options.refine_cameras},
                             progress);
   }
-  return LiftPpca(tracks, {options.modes, options.method == Method::kPpcaDynamics}, progress);
+  return LiftPpca(tracks, options.lens, {options.modes, options.method == Method::kPpcaDynamics},
+                  progress);
 }
 
 std::string Doubt(const Reconstruction& result) {

@@ -81,8 +81,8 @@ class Ppca {
     noise_ = std::min(annealing * ExpectedResidual(), variance_);
   }
 
-  Reconstruction Result() const {
-    Reconstruction result(tracks_, {});
+  Reconstruction Result(const Lens& lens) const {
+    Reconstruction result(tracks_, lens);
     result.modes = modes_;
     result.poses = poses_;
     Matrix weights(frames_, terms_);
@@ -333,11 +333,14 @@ class Ppca {
 
 }  // namespace
 
-Reconstruction LiftPpca(const Tracks& tracks, const PpcaOptions& options, Progress& progress) {
+Reconstruction LiftPpca(const Tracks& tracks, const Lens& lens, const PpcaOptions& options,
+                        Progress& progress) {
+  const Lens weak = {.aspect = lens.aspect};
   Matrix images = Interpolated(tracks);
+  ToFilm(weak, images);
   Matrix middles = CenterRows(images);
   const Factorization factorization(images, 3 + kDefaultModes);
-  if (factorization.rank() < 3) return Flat(tracks, Interpolated(tracks), {});
+  if (factorization.rank() < 3) return Flat(tracks, Interpolated(tracks), weak);
   // Each mode adds at least one to the rank of 3 that a rigid object gives.
   const int modes = options.modes.value_or(std::max(factorization.rank() - 3, 1));
 
@@ -354,7 +357,7 @@ Reconstruction LiftPpca(const Tracks& tracks, const PpcaOptions& options, Progre
     ppca.StartDynamics();
     anneal(kDynamicsAnnealing);
   }
-  return ppca.Result();
+  return ppca.Result(weak);
 }
 
 }  // namespace rotofold::lift

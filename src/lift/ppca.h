@@ -16,7 +16,9 @@ struct PpcaOptions {
 
 // Torresani, Hertzmann and Bregler's method (2008). Each frame's shape is a mean plus a blend of
 // modes, with Gaussian weights, seen by a weak-perspective camera with its own scale. EM integrates
-// the weights out and fits the rest, from a rigid start and with the noise annealed.
-Reconstruction LiftPpca(const Tracks& tracks, const PpcaOptions& options, Progress& progress);
+// the weights out and fits the rest, from a rigid start and with the noise annealed. It ignores
+// the lens's focal length.
+Reconstruction LiftPpca(const Tracks& tracks, const Lens& lens, const PpcaOptions& options,
+                        Progress& progress);
 
 }  // namespace rotofold::lift

@@ -108,11 +108,9 @@ class FacingViews {
  public:
   FacingViews(Matrix filled, const Lens& lens)
       : lens_(lens), film_(std::move(filled)), turns_(film_.rows() / 2, kIdentity3) {
+    ToFilm(lens, film_);
     for (int t = 0; lens.perspective() && t < std::ssize(turns_); ++t) {
-      const auto ray = [&](int j) {
-        const Vec2 film = lens.ToFilm(At(t, j));
-        return Vec3{film.x, film.y, Focal()};
-      };
+      const auto ray = [&](int j) { return Vec3{At(t, j).x, At(t, j).y, Focal()}; };
       Vec3 middle;
       for (int j = 0; j < film_.cols(); ++j) middle += Normalized(ray(j));
       turns_[t] = RotationOntoZ(middle);

@@ -59,13 +59,7 @@ double Settle(const Tracks& tracks, const Lens& lens, LowRankModel& model, Progr
 
 std::optional<LowRankModel> FitRigid(const Tracks& tracks, const Lens& lens, Progress& progress) {
   Matrix images = CompleteTracks(tracks, progress);
-  for (int t = 0; t < tracks.num_frames(); ++t) {
-    for (int j = 0; j < tracks.num_points(); ++j) {
-      const Vec2 film = lens.ToFilm({images[2 * t][j], images[2 * t + 1][j]});
-      images[2 * t][j] = film.x;
-      images[2 * t + 1][j] = film.y;
-    }
-  }
+  ToFilm(lens, images);
   const Matrix middles = CenterRows(images);
   const Factorization factorization(images, kPatterns);
   if (factorization.rank() < 3) return std::nullopt;

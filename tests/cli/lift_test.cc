@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "lift/csv.h"
 #include "plate/image_file.h"
+#include "project/file.h"
 #include "scenes/generate.h"
 #include "scenes/score.h"
 #include "support/files.h"
@@ -91,6 +92,35 @@ TEST_F(LiftCommand, BlenderSeesTheTracksThroughTheGltfCamera) {
   ASSERT_EQ(blender.status, 0) << blender.out << blender.err;
   const Tracks seen = ReadTracks(folder_ / "seen.csv");
   for (int j = 0; j < 16; ++j) EXPECT_LT(Length(seen.At(0, j) - scene_.tracks.At(17, j)), 0.1);
+}
+
+TEST_F(LiftCommand, LiftsAShapeOfAProjectWhateverItsPixelAspect) {
+  Save({.frames = 30, .points = 12});
+  Project project{.size = Size{640, 480}, .pixel_aspect = 2};
+  Shape figure{.id = 1, .name = "figure", .topology = {.num_points = 12}};
+  for (int t = 0; t < 30; ++t) {
+    Outline outline;
+    for (int j = 0; j < 12; ++j) {
+      outline.controls.insert(outline.controls.end(), 3,
+                              {scene_.tracks.At(t, j).x / 2, scene_.tracks.At(t, j).y});
+    }
+    figure.keys.push_back({t, outline});
+  }
+  project.shapes = {figure, figure};
+  project.shapes[1].id = 2;
+  project.shapes[1].name = "other";
+  SaveProject(project, folder_ / "shot.json");
+  EXPECT_THAT(RunRotofold({"lift", "shot.json", "--out", "out.csv"}, folder_.path()).err,
+              HasSubstr("name one with --shape"));
+  const ProgramResult result =
+      RunRotofold({"lift", "shot.json", "--shape", "figure", "--out", "out.csv", "--save-tracks",
+                   "found.csv", "--solve-again", "again.json"},
+                  folder_.path());
+  ASSERT_EQ(result.status, 0) << result.err;
+  EXPECT_LT(ShapeError(ReadShapes(folder_ / "out.csv"), scene_.truth, true), 0.1);
+  EXPECT_EQ(ReadTracks(folder_ / "found.csv").num_points(), 12);
+  EXPECT_EQ(LoadProject(folder_ / "again.json").shapes[0].keys,
+            LoadProject(folder_ / "shot.json").shapes[0].keys);
 }
 
 TEST_F(LiftCommand, SaysWhenDepthIsInDoubt) {

@@ -1,1 +1,2 @@
 rotofold_test(engine rotofold_engine)
+target_link_libraries(engine_test PRIVATE rotofold_lift_figure)

@@ -3,6 +3,7 @@
 // usage: matte_benchmark [BACK_END]    one of compute/device.h's kBackEnds; default: the CPU's best
 
 #include <chrono>
+#include <ctime>
 #include <numbers>
 #include <random>
 
@@ -74,10 +75,13 @@ void DrawWithOpenCv(const std::vector<MatteShape>& shapes, cv::Mat& matte) {
   }
 }
 
+// Processor time, which other programs disturb least, unless the work waits on a GPU.
 template <typename Work>
-double Milliseconds(const Work& work) {
+double Milliseconds(bool on_host, const Work& work) {
+  const std::clock_t ticks = std::clock();
   const auto start = std::chrono::steady_clock::now();
   work();
+  if (on_host) return 1e3 * static_cast<double>(std::clock() - ticks) / CLOCKS_PER_SEC;
   return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
       .count();
 }
@@ -93,8 +97,8 @@ void Compare(const Case& c, Device& device) {
   double ours = INFINITY;
   double peer = INFINITY;
   for (int round = 0; round < kRounds; ++round) {
-    ours = std::min(ours, Milliseconds([&] { Rasterize(scene, device, matte); }));
-    peer = std::min(peer, Milliseconds([&] { DrawWithOpenCv(shapes, peer_matte); }));
+    ours = std::min(ours, Milliseconds(device.is_host(), [&] { Rasterize(scene, device, matte); }));
+    peer = std::min(peer, Milliseconds(true, [&] { DrawWithOpenCv(shapes, peer_matte); }));
   }
   fmt::print("| {} | {:.2f} | {:.2f} | {:.1f} |\n", c.name, ours, peer, peer / ours);
 }

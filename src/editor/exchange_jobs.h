@@ -1,0 +1,28 @@
+#pragma once
+
+#include "editor/workspace.h"
+#include "engine/export.h"
+#include "engine/render.h"
+
+// Work that crosses the project's edge. Renders and exports are of the document as it is when they
+// start, with any previews solved first.
+
+namespace rotofold {
+
+bool IsSplineFile(const std::filesystem::path& path);
+// What a conversion left out stays on screen until it is dismissed.
+void ShowNotes(Workspace& workspace, const std::vector<std::string>& notes);
+
+void ImportInto(Workspace& workspace, const std::filesystem::path& file);
+void PasteFromNuke(Workspace& workspace);
+// For the selected shapes.
+void UseGuide(Editor& editor, const std::filesystem::path& guide);
+void StartShapeFromGuide(Workspace& workspace, const std::filesystem::path& guide);
+
+void StartRender(Workspace& workspace, RenderOptions options);
+void StartExport(Workspace& workspace, const std::filesystem::path& file,
+                 const ExportOptions& options);
+// The selected shapes, or all if none is selected.
+void StartCopyForNuke(Workspace& workspace);
+
+}  // namespace rotofold

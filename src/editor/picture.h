@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "plate/image.h"
+
+namespace rotofold {
+
+// Pixels on their way to the screen. Copies share them.
+struct Picture {
+  enum class Format { kRgbaBytes, kRgbFloats, kGreyFloats };
+
+  Size size;
+  Format format = Format::kRgbaBytes;
+  std::shared_ptr<const void> pixels;
+
+  explicit operator bool() const { return pixels != nullptr; }
+};
+
+// Of a grey or an RGB image, with nothing lost.
+Picture FloatPicture(Image image);
+// Of an RGB image, in a third of the memory.
+Picture BytePicture(const Image& image);
+// A byte picture, reduced by a whole factor until it is at most `width` wide.
+Picture Reduced(const Picture& picture, int width);
+
+}  // namespace rotofold

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <optional>
+
+#include "editor/exchange_jobs.h"
+#include "editor/window/file_browser.h"
+
+namespace rotofold {
+
+// The settings of a render or an export, beneath the file browser. They last from one to the next.
+class OutputForms {
+ public:
+  std::string RenderName(const std::string& stem) const;
+  std::string ExportName(const std::string& stem) const;
+  // Choosing a format changes `name` to suit.
+  void DrawRender(Ui& ui, std::string& name);
+  void DrawExport(Ui& ui, std::string& name);
+  RenderOptions Render(const Editor& editor, const std::filesystem::path& output) const;
+  ExportOptions Export(const Editor& editor) const;
+
+ private:
+  void DrawScope(const Editor& editor);
+
+  int render_format_ = 0;
+  int export_format_ = 0;
+  bool in_to_out_ = false;
+  bool selected_only_ = false;
+  bool blur_ = false;
+  float shutter_angle_ = 180;
+  int shutter_phase_ = 0;
+  bool every_frame_ = false;
+  float tolerance_ = 1;  // On an HD plate.
+};
+
+// Shows Workspace::dialog.
+class Dialogs {
+ public:
+  void Draw(Ui& ui);
+
+ private:
+  void Prepare(Ui& ui);
+  void DrawBody(Ui& ui);
+  void DrawFileDialog(Ui& ui);
+  void DrawShotSettings(Ui& ui);
+  // Closes the dialog if `work` succeeds, and otherwise shows its error there.
+  void Attempt(Ui& ui, const std::function<void()>& work);
+
+  Dialog shown_ = Dialog::kNone;
+  std::string problem_;
+  std::optional<FileBrowser> browser_;
+  OutputForms forms_;
+  Project settings_;  // Without shapes.
+  Preferences preferences_;
+};
+
+}  // namespace rotofold

@@ -1,0 +1,119 @@
+#include "editor/window/file_browser.h"
+
+#include <imgui.h>
+#include <imgui_stdlib.h>
+
+#include "editor/window/widgets.h"
+
+namespace rotofold {
+
+namespace fs = std::filesystem;
+
+FileBrowser::FileBrowser(Options options) : options_(std::move(options)) { Enter(options_.folder); }
+
+void FileBrowser::Enter(const fs::path& folder) {
+  options_.folder = folder.has_filename() ? folder : folder.parent_path();
+  entries_.clear();
+  problem_.clear();
+  wants_focus_ = true;
+  try {
+    entries_ = ListFolder(options_.folder, options_.extensions);
+  } catch (const std::exception& error) {
+    problem_ = error.what();
+  }
+}
+
+void FileBrowser::DrawFiles(Ui& ui) {
+  if (FlatButton(icon::kUp)) Enter(options_.folder.parent_path());
+  Tooltip(ui, "The folder above");
+  ImGui::SameLine(0, Scaled(2));
+  if (FlatButton(icon::kHome)) Enter(ResolveTypedPath("/", "~"));
+  Tooltip(ui, "Home");
+  ImGui::SameLine();
+  std::string folder = options_.folder;
+  ImGui::SetNextItemWidth(-FLT_MIN);
+  ImGui::InputText("##folder", &folder, ImGuiInputTextFlags_ReadOnly);
+
+  ImGui::PushStyleColor(ImGuiCol_ChildBg, kBarColor);
+  ImGui::BeginChild("entries", {0, std::min(Scaled(300), 0.35F * ImGui::GetIO().DisplaySize.y)},
+                    false, ImGuiWindowFlags_AlwaysUseWindowPadding);
+  if (!problem_.empty()) WrappedLabel(problem_, kErrorColor);
+  DrawEntries();
+  ImGui::EndChild();
+  ImGui::PopStyleColor();
+
+  FormRow("Name or path");
+  if (std::exchange(wants_focus_, false)) ImGui::SetKeyboardFocusHere();
+  ImGui::InputText("##name", &options_.name, ImGuiInputTextFlags_AutoSelectAll);
+}
+
+void FileBrowser::DrawEntries() {
+  std::optional<fs::path> entered;
+  ImGuiListClipper clipper;
+  clipper.Begin(int(entries_.size()));
+  while (clipper.Step()) {
+    for (int i = clipper.DisplayStart; i < clipper.DisplayEnd; ++i) {
+      const FolderEntry& entry = entries_[i];
+      const bool is_folder = entry.kind == FolderEntry::Kind::kFolder;
+      const Box row = {RemainingArea().min, {RemainingArea().max.x, 0}};
+      ImGui::PushID(i);
+      if (ImGui::Selectable("##entry", entry.name == options_.name,
+                            ImGuiSelectableFlags_DontClosePopups)) {
+        // A second click on a file, however slow, chooses it.
+        chosen_ = !is_folder && entry.name == options_.name;
+        is_folder ? void(entered = options_.folder / entry.name) : void(options_.name = entry.name);
+      }
+      ImGui::PopID();
+      const char* glyph = entry.kind == FolderEntry::Kind::kSequence ? icon::kFilm : icon::kFile;
+      PaintText(row.min, {}, is_folder ? icon::kFolder : glyph, is_folder ? kKeyColor : kDimColor);
+      PaintText(row.min + Vec2{Scaled(24), 0}, {}, entry.name, kTextColor);
+      PaintText({row.max.x, row.min.y}, {1, 0}, entry.detail, kDimColor);
+    }
+  }
+  if (!entered) return;
+  if (!options_.writes) options_.name.clear();
+  ImGui::SetScrollY(0);
+  Enter(*entered);
+}
+
+std::optional<fs::path> FileBrowser::DrawButtons(Ui& ui) {
+  fs::path path = ResolveTypedPath(options_.folder, options_.name);
+  const fs::path typed = path;
+  if (options_.writes && !path.has_extension() && !options_.extensions.empty()) {
+    path += options_.extensions.front();
+  }
+  const bool warned = path == warned_of_;
+  if (warned) Label(path.filename().string() + " exists. Replace it?", kAccentColor);
+  const int pressed = DialogButtons(ui, {warned ? "Replace" : options_.verb, "Cancel"});
+  if (pressed == 1) ui.workspace.CancelDialog();
+  if (pressed != 0 && !std::exchange(chosen_, false)) return {};
+  wants_focus_ = true;
+  std::error_code error;
+  if (fs::is_directory(typed, error) || !typed.has_filename()) {
+    options_.name.clear();
+    Enter(typed);
+    return {};
+  }
+  if (options_.writes && !warned && WouldReplace(path)) {
+    warned_of_ = path;
+    return {};
+  }
+  return path;
+}
+
+int DialogButtons(const Ui& ui, std::initializer_list<const char*> labels) {
+  const float width = Scaled(104);
+  const int count = int(labels.size());
+  ImGui::Dummy({0, Scaled(4)});
+  ImGui::Dummy({0, 0});
+  AlignRight(float(count) * width + float(count - 1) * ImGui::GetStyle().ItemSpacing.x);
+  int pressed = ui.key == "Enter" ? 0 : (ui.key == "Esc" ? count - 1 : -1);
+  for (int i = 0; i < count; ++i) {
+    if (i > 0) ImGui::SameLine();
+    const char* label = labels.begin()[i];
+    if (i == 0 ? AccentButton(label, width) : ImGui::Button(label, {width, 0})) pressed = i;
+  }
+  return pressed;
+}
+
+}  // namespace rotofold

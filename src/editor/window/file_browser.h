@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+
+#include "editor/folder_listing.h"
+#include "editor/window/ui.h"
+
+namespace rotofold {
+
+// The body of a file dialog. One click enters a folder or names a file.
+class FileBrowser {
+ public:
+  struct Options {
+    const char* verb = "Open";
+    std::filesystem::path folder;
+    std::string name;
+    // The files to list; empty for all. A new name without an extension gets the first.
+    std::vector<std::string> extensions;
+    bool writes = false;  // Then it asks before a file is replaced.
+  };
+
+  explicit FileBrowser(Options options);
+
+  // The folder, its contents and the name.
+  void DrawFiles(Ui& ui);
+  // Returns the path once it is confirmed.
+  std::optional<std::filesystem::path> DrawButtons(Ui& ui);
+
+  std::string& name() { return options_.name; }
+  const std::filesystem::path& folder() const { return options_.folder; }
+
+ private:
+  void Enter(const std::filesystem::path& folder);
+  void DrawEntries();
+
+  Options options_;
+  std::vector<FolderEntry> entries_;
+  std::string problem_;
+  std::filesystem::path warned_of_;
+  bool wants_focus_ = true;
+  bool chosen_ = false;
+};
+
+// The buttons at a dialog's foot, against its right edge. Enter presses the first and Esc the last.
+// Returns the index of the one that was pressed, or -1.
+int DialogButtons(const Ui& ui, std::initializer_list<const char*> labels);
+
+}  // namespace rotofold

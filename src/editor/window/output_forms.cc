@@ -1,0 +1,121 @@
+#include "editor/window/dialogs.h"
+#include "editor/window/widgets.h"
+
+namespace rotofold {
+namespace {
+
+struct RenderFormat {
+  const char* label;
+  const char* ending;
+  RenderView view = RenderView::kMatte;
+  int bits = 8;
+};
+
+constexpr std::array<RenderFormat, 7> kRenderFormats = {{
+    {"Matte: PNG, 8 bits", ".####.png"},
+    {"Matte: PNG, 16 bits", ".####.png", RenderView::kMatte, 16},
+    {"Matte: EXR, with a channel for each layer", ".####.exr"},
+    {"Matte: TIFF, 16 bits", ".####.tif", RenderView::kMatte, 16},
+    {"Matte: ProRes movie", ".mov"},
+    {"Review movie: outlines on the footage", ".mp4", RenderView::kOutlines},
+    {"Review movie: the cut-out", ".mp4", RenderView::kCutout},
+}};
+
+struct SplineFormat {
+  const char* label;
+  const char* ending;
+};
+
+constexpr std::array<SplineFormat, 6> kSplineFormats = {{{"Nuke", ".nk"},
+                                                         {"Silhouette", ".fxs"},
+                                                         {"After Effects script", ".jsx"},
+                                                         {"Fusion", ".setting"},
+                                                         {"Blender script", ".py"},
+                                                         {"SVG", ".svg"}}};
+
+template <typename Formats>
+void FormatChoice(const Formats& formats, int& index, std::string& name) {
+  std::vector<const char*> labels(formats.size());
+  std::ranges::transform(formats, labels.begin(), &Formats::value_type::label);
+  if (!Choice("Format", index, labels)) return;
+  std::string stem = std::filesystem::path(name).replace_extension();
+  if (stem.ends_with('#')) stem.erase(stem.find_last_not_of("#._") + 1);
+  name = stem + formats[index].ending;
+}
+
+}  // namespace
+
+std::string OutputForms::RenderName(const std::string& stem) const {
+  return "render/" + stem + kRenderFormats[render_format_].ending;
+}
+
+std::string OutputForms::ExportName(const std::string& stem) const {
+  return stem + kSplineFormats[export_format_].ending;
+}
+
+void OutputForms::DrawScope(const Editor& editor) {
+  const auto option = [](const std::string& label, bool& value, bool possible) {
+    value = value && possible;
+    ImGui::BeginDisabled(!possible);
+    ImGui::Checkbox(label.c_str(), &value);
+    ImGui::EndDisabled();
+  };
+  const FrameRange range = editor.playhead.range();
+  FormRow("Only");
+  option(fmt::format("In to out ({} to {})", range.first, range.last), in_to_out_,
+         editor.playhead.HasRange());
+  ImGui::SameLine(0, Scaled(18));
+  option("Selected shapes", selected_only_, !editor.selection.shapes.empty());
+}
+
+void OutputForms::DrawRender(Ui& ui, std::string& name) {
+  FormatChoice(kRenderFormats, render_format_, name);
+  DrawScope(ui.editor());
+  FormRow("Motion blur");
+  ImGui::Checkbox("##blur", &blur_);
+  ImGui::BeginDisabled(!blur_);
+  ImGui::SameLine();
+  ImGui::SetNextItemWidth(Scaled(220));
+  ImGui::SliderFloat("##angle", &shutter_angle_, 1, 360, "Shutter %.0f\u00b0",
+                     ImGuiSliderFlags_AlwaysClamp);
+  ImGui::SameLine();
+  ImGui::SetNextItemWidth(-FLT_MIN);
+  ImGui::Combo("##phase", &shutter_phase_,
+               "Centred on the frame\0Opens on the frame\0Closes on the frame\0");
+  ImGui::EndDisabled();
+}
+
+void OutputForms::DrawExport(Ui& ui, std::string& name) {
+  FormatChoice(kSplineFormats, export_format_, name);
+  DrawScope(ui.editor());
+  FormRow("Keys");
+  ImGui::Checkbox("On every frame", &every_frame_);
+  ImGui::BeginDisabled(every_frame_);
+  ImGui::SameLine(0, Scaled(18));
+  ImGui::SetNextItemWidth(-FLT_MIN);
+  ImGui::SliderFloat("##tolerance", &tolerance_, 0.1F, 10, "As few as stay within %.1f px at HD",
+                     ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp);
+  ImGui::EndDisabled();
+}
+
+RenderOptions OutputForms::Render(const Editor& editor, const std::filesystem::path& output) const {
+  const RenderFormat& format = kRenderFormats[render_format_];
+  RenderOptions options = {.output = output, .view = format.view, .bits = format.bits};
+  if (in_to_out_) options.frames = editor.playhead.range();
+  if (selected_only_) options.matte.only = editor.selection.shapes;
+  if (blur_) options.matte.shutter.angle = shutter_angle_;
+  if (blur_ && shutter_phase_ > 0) {
+    options.matte.shutter.phase = shutter_phase_ == 1 ? 0 : -shutter_angle_;
+  }
+  return options;
+}
+
+ExportOptions OutputForms::Export(const Editor& editor) const {
+  ExportOptions options = {.every_frame = every_frame_};
+  if (tolerance_ != 1) options.tolerance = tolerance_ * editor.shot().size.width / 1920.0;
+  if (in_to_out_) options.frames = editor.playhead.range();
+  if (selected_only_) options.shapes = editor.selection.shapes;
+  return options;
+}
+
+}  // namespace rotofold

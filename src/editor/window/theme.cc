@@ -1,0 +1,86 @@
+#include "editor/window/theme.h"
+
+#include "editor/window/embedded.h"
+
+namespace rotofold {
+namespace {
+
+constexpr float kTextSize = 15;
+constexpr float kSmallSize = 13;
+constexpr float kTitleSize = 40;
+
+void AddFont(std::string_view file, float size, const ImWchar* ranges, ImFontConfig config = {}) {
+  config.FontDataOwnedByAtlas = false;
+  config.RasterizerMultiply = 1.15F;
+  ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<char*>(file.data()), int(file.size()),
+                                             std::round(size), &config, ranges);
+}
+
+void LoadFonts(float scale) {
+  // Latin, Greek, Cyrillic and punctuation.
+  static constexpr ImWchar kLetters[] = {0x20, 0x17f, 0x370, 0x4ff, 0x2010, 0x2027, 0};
+  static constexpr ImWchar kAscii[] = {0x20, 0x7e, 0};
+  static constexpr ImWchar kIcons[] = {0xf000, 0xf13e, 0xf245, 0xf24d, 0};
+  ImGui::GetIO().Fonts->Clear();
+  AddFont(Embedded().text_font, scale * kTextSize, kLetters);
+  ImFontConfig icons;
+  icons.MergeMode = true;
+  icons.GlyphMinAdvanceX = scale * kTextSize;
+  AddFont(Embedded().icon_font, scale * (kTextSize - 1), kIcons, icons);
+  AddFont(Embedded().bold_font, scale * kTextSize, kLetters);
+  AddFont(Embedded().text_font, scale * kSmallSize, kLetters);
+  AddFont(Embedded().bold_font, scale * kTitleSize, kAscii);
+  ImGui::GetIO().Fonts->Build();
+}
+
+void SetColors(ImGuiStyle& style) {
+  const auto set = [&](Rgba color, std::initializer_list<ImGuiCol> slots) {
+    for (const ImGuiCol slot : slots) style.Colors[slot] = ImGui::ColorConvertU32ToFloat4(color);
+  };
+  const auto grey = [](int level) { return MakeRgba(level, level, level); };
+  set(kTextColor, {ImGuiCol_Text});
+  set(kDimColor, {ImGuiCol_TextDisabled});
+  set(kWellColor, {ImGuiCol_WindowBg});
+  set(0, {ImGuiCol_ChildBg, ImGuiCol_ScrollbarBg, ImGuiCol_Tab, ImGuiCol_NavHighlight});
+  set(grey(44), {ImGuiCol_PopupBg});
+  set(kBarColor, {ImGuiCol_MenuBarBg, ImGuiCol_TitleBg, ImGuiCol_TitleBgActive});
+  set(grey(26), {ImGuiCol_FrameBg});
+  set(grey(58), {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_Button});
+  set(kLineColor, {ImGuiCol_Border, ImGuiCol_Separator, ImGuiCol_Header, ImGuiCol_ScrollbarGrab});
+  set(grey(78), {ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered, ImGuiCol_ScrollbarGrabHovered});
+  set(grey(96), {ImGuiCol_ButtonActive, ImGuiCol_HeaderActive, ImGuiCol_ScrollbarGrabActive});
+  set(grey(104), {ImGuiCol_SliderGrab});
+  set(kAccentColor, {ImGuiCol_CheckMark, ImGuiCol_SliderGrabActive, ImGuiCol_DragDropTarget});
+  set(Faded(kAccentColor, 0.7), {ImGuiCol_PlotHistogram});
+  set(Faded(kAccentColor, 0.35), {ImGuiCol_TextSelectedBg});
+  // A dimmed background fades in, which would need redrawing with no event to cause it.
+  set(0, {ImGuiCol_ModalWindowDimBg});
+}
+
+}  // namespace
+
+void ApplyTheme(float scale, float pixels_per_point) {
+  ImGuiStyle style;
+  style.WindowPadding = {10, 8};
+  style.FramePadding = {7, 4};
+  style.ItemSpacing = {6, 5};
+  style.ScrollbarSize = 11;
+  style.GrabMinSize = 8;
+  style.FrameRounding = style.GrabRounding = 3;
+  style.PopupRounding = style.WindowRounding = 5;
+  style.WindowTitleAlign = {0.5F, 0.5F};
+  style.DisabledAlpha = 0.4F;
+  style.ScaleAllSizes(scale);
+  SetColors(style);
+  ImGui::GetStyle() = style;
+  LoadFonts(scale * pixels_per_point);
+  ImGui::GetIO().FontGlobalScale = 1 / pixels_per_point;
+}
+
+ImFont* GetFont(Font font) { return ImGui::GetIO().Fonts->Fonts[static_cast<int>(font)]; }
+
+float Scaled(float length) {
+  return length * GetFont(Font::kText)->FontSize * ImGui::GetIO().FontGlobalScale / kTextSize;
+}
+
+}  // namespace rotofold

@@ -1,0 +1,68 @@
+#include "engine/latent_map.h"
+
+#include "project/evaluate.h"
+
+namespace rotofold {
+namespace {
+
+constexpr Size kVarianceSize = {128, 128};
+
+void TracePath(const Project& project, LatentMap& map, Progress& progress) {
+  progress.AddWork(map.frames.size());
+  const std::vector<ShapeKey>& keys = map.shape.keys;
+  for (int frame = map.frames.first; frame <= map.frames.last; ++frame) {
+    const auto next = std::ranges::lower_bound(keys, frame, {}, &ShapeKey::frame);
+    if (next != keys.end() && next->frame == frame) {
+      const Embedding& key = map.manifold.keys()[next - keys.begin()];
+      map.path.push_back({key.pose, key.latent});
+    } else {
+      // Searching from between the keys on either side keeps the path from leaping to a lookalike.
+      const size_t after = std::min<size_t>(next - keys.begin(), keys.size() - 1);
+      const size_t before = std::max<std::ptrdiff_t>(next - keys.begin() - 1, 0);
+      const double along =
+          double(frame - keys[before].frame) / std::max(keys[after].frame - keys[before].frame, 1);
+      const Vec2 start =
+          Lerp(map.manifold.keys()[before].latent, map.manifold.keys()[after].latent, along);
+      const Embedding found =
+          map.manifold.Embed(WorldOutline(project, map.shape, frame).controls, start);
+      map.path.push_back({found.pose, map.Constrain(found.latent)});
+    }
+    progress.Advance();
+  }
+}
+
+}  // namespace
+
+Vec2 LatentMap::Constrain(Vec2 latent) const {
+  if (keys.size() != 2) return latent;
+  const Vec2 from = manifold.keys()[0].latent;
+  const Vec2 to = manifold.keys()[1].latent;
+  if (latent == to) return latent;
+  const Vec2 along = Normalized(to - from);
+  return from + Dot(latent - from, along) * along;
+}
+
+LatentMap MakeLatentMap(const Project& project, const Shot& shot, const Shape& shape,
+                        const LatentMap* previous, const std::string& device, Progress& progress) {
+  const DeviceChoice choice = ParseDeviceChoice(device);
+  KeyControls keys;
+  for (const ShapeKey& key : shape.keys) {
+    keys.push_back(WorldOutline(project, shape, key.frame).controls);
+  }
+  // A new solution moves the path, but the ground under it stays.
+  ShapeManifold manifold =
+      previous && previous->keys == keys
+          ? previous->manifold
+          : ShapeManifold::Train(keys,
+                                 {previous ? &previous->manifold : nullptr, choice, &progress});
+  LatentMap map = {shape, std::move(keys), std::move(manifold)};
+  map.bounds = map.manifold.LatentBounds();
+  map.variance_size = kVarianceSize;
+  map.variance = VarianceMap(map.manifold, map.bounds, kVarianceSize, choice);
+  for (float& variance : map.variance) variance /= float(map.manifold.model().parameters.alpha);
+  map.frames = Lifetime(shape, shot.frames);
+  TracePath(project, map, progress);
+  return map;
+}
+
+}  // namespace rotofold

@@ -256,10 +256,13 @@ TEST(ProjectFileDeathTest, AKillDuringASaveLeavesAWholeFile) {
   const ScratchFolder folder;
   const std::array<Project, 2> versions = {Project(), EveryField()};
   SaveProject(versions[0], folder / "p.json");
+  const auto save_for_ever = [&] {
+    for (size_t i = 1;; ++i) SaveProject(versions[i % 2], folder / "p.json");
+  };
   for (int attempt = 0; attempt < 200; ++attempt) {
     const pid_t child = fork();
     ASSERT_GE(child, 0);
-    for (int i = 1; child == 0; ++i) SaveProject(versions[i % 2], folder / "p.json");
+    if (child == 0) save_for_ever();
     std::this_thread::sleep_for(std::chrono::microseconds(17 * attempt));
     kill(child, SIGKILL);
     waitpid(child, nullptr, 0);

@@ -108,7 +108,7 @@ std::vector<Vec2> NewFeatures(const WorkingFrame& frame, std::vector<Vec2> taken
       }
     }
   }
-  std::ranges::stable_sort(corners, {}, &std::pair<double, Vec2>::first);
+  std::ranges::sort(corners, {}, &std::pair<double, Vec2>::first);
   const auto known = std::ssize(taken);
   for (const auto& [strength, p] : corners) {
     if (is_free(p)) taken.push_back(p);

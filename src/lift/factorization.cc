@@ -171,7 +171,7 @@ Matrix SearchRows(const Factorization& factorization, bool free_scale) {
       if (free_scale) blend = RefineBlend(weights, std::move(blend.matrix), scale_weight);
       best.push_back(std::move(blend));
     }
-    std::ranges::stable_sort(best, {}, &Blend::cost);
+    std::ranges::sort(best, {}, &Blend::cost);
     best.resize(std::min<int>(best.size(), kStartsCarried));
   }
   return UnitWeights(factorization, rank) * best[0].matrix;

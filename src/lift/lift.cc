@@ -32,6 +32,34 @@ Reconstruction Learn(const Tracks& tracks, const Options& options, Progress& pro
                   progress);
 }
 
+// Without perspective a shape and its mirror image look the same. Most things bulge towards the
+// camera, so this picks the one whose seen points lie further away towards its edge.
+void TurnBulgeForward(const Tracks& tracks, Reconstruction& result) {
+  double bulge = 0;
+  for (int t = 0; t < tracks.num_frames(); ++t) {
+    std::vector<Vec3> seen;
+    Vec3 sum;
+    for (int j = 0; j < tracks.num_points(); ++j) {
+      if (tracks.Sees(t, j))
+        sum += seen.emplace_back(result.poses[t](PointOf(result.shapes[t], j)));
+    }
+    Mat3 spread{};
+    Vec3 rise;
+    for (Vec3& p : seen) {
+      p = p - 1.0 / seen.size() * sum;
+      AddOuter(spread, {p.x, p.y, 0}, {p.x, p.y, 0});
+      rise += p.z * Vec3{p.x, p.y, 0};
+    }
+    const Vec3 slope = SolveRidged(spread, rise, 1e-9);
+    for (const Vec3 p : seen) bulge += (p.z - Dot(slope, p)) * (p.x * p.x + p.y * p.y);
+  }
+  if (bulge >= 0) return;
+  for (int t = 0; t < tracks.num_frames(); ++t) {
+    result.poses[t].rotation = Mirrored(result.poses[t].rotation);
+    Scale(result.shapes[t].Rows(2, 1), -1);
+  }
+}
+
 std::string Doubt(const Reconstruction& result) {
   const double spread = ViewSpread(result) * 180 / std::numbers::pi;
   if (spread < kLeastSpreadDegrees) {
@@ -95,6 +123,7 @@ Reconstruction Lift(const Tracks& tracks, const Options& options, Progress& prog
   try {
     Reconstruction result = Learn(tracks, options, progress);
     if (RunsAwayInDepth(result)) return flat();
+    if (!result.lens.perspective()) TurnBulgeForward(tracks, result);
     if (result.doubt.empty()) result.doubt = Doubt(result);
     return result;
   } catch (const Degenerate&) {

@@ -18,7 +18,7 @@ std::vector<int> OrderAlongLength(ConstView shape) {
   const Vec3 axis = PrincipalAxes(shape)[0];
   std::vector<int> order(shape.cols);
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](int j) { return Dot(axis, PointOf(shape, j)); });
+  std::ranges::sort(order, {}, [&](int j) { return Dot(axis, PointOf(shape, j)); });
   return order;
 }
 

@@ -34,7 +34,7 @@ OrbitPicture OrbitScene::Picture(int t, Orbit orbit) const {
                               std::abs(Normalized(Cross(b - a, c - a)).z),
                               (a.z + b.z + c.z) / 3});
   }
-  std::ranges::stable_sort(picture.facets, std::greater(), &Facet::depth);
+  std::ranges::sort(picture.facets, std::greater(), &Facet::depth);
   return picture;
 }
 

@@ -43,7 +43,7 @@ class DepthFit {
       : DepthFit(factorization, DeformingPoses(factorization), nullptr) {}
 
   // Starts from `depths`, which is frames by points, or else from the best rigid shape.
-  DepthFit(const Factorization& factorization, std::vector<Pose> poses, const Matrix* depths)
+  DepthFit(const Factorization& factorization, const std::vector<Pose>& poses, const Matrix* depths)
       : patterns_(factorization.patterns), model_(Start(factorization, poses, depths), poses) {
     const double noise = std::pow(factorization.weakest, 2) / SquaredNorm(factorization.weights);
     last_floor_ = std::max(noise, kLeastFloor / factorization.rank());

@@ -60,7 +60,7 @@ class FrameFitter {
       const Pose pose = Facing({across * std::cos(angle), across * std::sin(angle), z});
       rigid.push_back(Refine({pose, Matrix(1, 1, 1)}, kRigidSteps));
     }
-    std::ranges::stable_sort(rigid, {}, &Fit::cost);
+    std::ranges::sort(rigid, {}, &Fit::cost);
     prior_ = std::pow(least_noise_ * rigid[0].pose.scale, 2);
 
     std::vector<Mat3> tried;

@@ -19,7 +19,9 @@ TEST(LiftShape, ASolvedTurningFigureHasUnderHalfTheErrorOfFlatDepth) {
   const Tracks tracks = TrackShape(project, shot, shape, shot.frames, progress);
   const Shapes truth = figure.Truth(tracks, shape.topology.num_points);
   EXPECT_GT(tracks.num_points(), 100);
-  EXPECT_LT(ShapeError(InCameraFrame(Lift(tracks, {}, progress)), truth), 0.5 * FlatError(truth));
+  const Shapes found = InCameraFrame(Lift(tracks, {}, progress));
+  EXPECT_LT(ShapeError(found, truth), 0.5 * FlatError(truth));
+  EXPECT_GT(Dot(found[0].Rows(2, 1), truth[0].Rows(2, 1)), 0) << "it came out hollow";
 
   Project edited = project;
   edited.shapes[0].keys[1].value.controls[0].x += 5;

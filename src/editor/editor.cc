@@ -203,6 +203,7 @@ bool Editor::Poll(double now) {
   // A solution that arrived under a gesture or a scrub would move what the artist is holding.
   changed |= session_->Poll(/*hold_solves=*/gesture_ || latent.scrub());
   changed |= latent.Poll(*session_, selection.Active());
+  changed |= lift.Poll();
   return PollMatte() || changed;
 }
 
@@ -239,7 +240,7 @@ bool Editor::PollMatte() {
 
 bool Editor::busy() const {
   return playhead.direction() != 0 || feed_->busy() || session_->busy() || latent.busy() ||
-         matte_renderer_.busy();
+         lift.busy() || matte_renderer_.busy();
 }
 
 void Editor::SetCacheBytes(std::size_t bytes) {

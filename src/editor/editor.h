@@ -6,6 +6,7 @@
 #include "editor/frame_feed.h"
 #include "editor/gesture.h"
 #include "editor/latent_control.h"
+#include "editor/lift_control.h"
 #include "editor/pen.h"
 #include "editor/playhead.h"
 #include "editor/selection.h"
@@ -96,6 +97,7 @@ class Editor {
   bool ripple = false;  // Edits reach every key between the in and out points.
   std::optional<Pen> pen;
   LatentControl latent;
+  LiftControl lift;
   Viewport viewport;
   ViewOptions view;
   double scale = 1;  // Of the interface: handles are this much larger, and so is the reach to them.

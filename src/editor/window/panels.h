@@ -29,6 +29,7 @@ std::unique_ptr<Panel> MakeViewerPanel();
 std::unique_ptr<Panel> MakeFilmstripPanel();
 std::unique_ptr<Panel> MakeTimelinePanel();
 std::unique_ptr<Panel> MakeLatentPanel();
+std::unique_ptr<Panel> MakeLiftPanel();
 std::unique_ptr<Panel> MakeShapesPanel();
 std::unique_ptr<Panel> MakePropertiesPanel();
 

@@ -85,7 +85,7 @@ class SmallLikelihood {
     constexpr int kRows = kDoubleLanes > 1 ? 8 : 4;
     EachCell<kRows>([&](int i, int j) {
       Double sums[kRows];
-      KERNEL_UNROLL for (int r = 0; r < kRows; ++r) sums[r] = 0;
+      KERNEL_UNROLL for (Double& sum : sums) sum = 0;
       for (int p = 0; p < n_; ++p) {
         const Double factor = Load(right + p * stride_ + j);
         KERNEL_UNROLL for (int r = 0; r < kRows; ++r) {

@@ -1,6 +1,7 @@
 rotofold_layer(compute LAYERS base PRIVATE ${CMAKE_DL_LIBS})
 rotofold_expose_headers(rotofold_compute PUBLIC ${PROJECT_SOURCE_DIR}/kernels)
-target_compile_definitions(rotofold_compute PRIVATE ROTOFOLD_HAS_CUDA=$<BOOL:${ROTOFOLD_HAS_CUDA}>)
+target_compile_definitions(rotofold_compute PRIVATE
+  ROTOFOLD_HAS_CUDA=$<BOOL:${ROTOFOLD_HAS_CUDA}> ROTOFOLD_HAS_AVX=$<BOOL:${ROTOFOLD_AVX}>)
 
 file(GLOB kernel_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/*.cc)
 file(GLOB host_kernel_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/kernels/host/*.cc)
@@ -24,7 +25,7 @@ function(rotofold_vector_module name architecture)
 endfunction()
 
 rotofold_kernel_module(kernels_scalar ${kernel_sources} ${host_kernel_sources})
-if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+if(ROTOFOLD_AVX)
   rotofold_vector_module(kernels_avx2 x86-64-v3)
   rotofold_vector_module(kernels_avx512 x86-64-v4)
   # So that clang-tidy reads each kernel once.

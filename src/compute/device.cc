@@ -15,7 +15,7 @@ namespace {
 // Starting CUDA takes a few times this, once; a job of this size is seldom the only one.
 constexpr double kSecondsWorthAGpu = 0.1;
 
-#ifdef __x86_64__
+#if ROTOFOLD_HAS_AVX
 bool HasAvx2() { return __builtin_cpu_supports("x86-64-v3"); }
 bool HasAvx512() { return __builtin_cpu_supports("x86-64-v4"); }
 #else
@@ -68,7 +68,7 @@ Device& BackEnd(std::string_view name) {
     return *device;
   }
   if (name == "cuda") return CudaDevice();
-  throw Error("this processor cannot run the {} back end", name);
+  throw Error("this processor or build lacks the {} back end", name);
 }
 
 Device& CpuDevice() { return BackEnd(HasAvx512() ? "avx512" : HasAvx2() ? "avx2" : "scalar"); }

@@ -151,7 +151,7 @@ void RunHeat(std::span<Race> races, const Heat& heat, Device& device, Progress& 
   }
   for (Race& race : races) {
     for (const Descent& descent : race.descents) race.operations += descent.operations;
-    std::ranges::stable_sort(race.descents, {}, &Descent::objective);
+    std::ranges::sort(race.descents, {}, &Descent::objective);
   }
 }
 

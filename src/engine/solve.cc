@@ -153,7 +153,7 @@ class Batch {
 
   void Solve(const SpanJob& job, const Plate* plate) const {
     // The evidence is matched to the spline and the spline fitted to it, in turn.
-    constexpr int kRounds = 2;
+    constexpr int kRounds = 3;
     const Shape& shape = job.shape->shape;
     const Span& span = job.span;
     std::optional<SpanEvidence> evidence;

@@ -2,26 +2,13 @@
 
 #include <span>
 
-#include "compute/device.h"
+#include "evidence/likeness.h"
 #include "evidence/palette.h"
 
 namespace rotofold {
 
 // How far from the predicted outline, in working pixels, the picture is consulted.
-inline constexpr float kBandWidth = 24;
-// How far round a pixel a reference is searched for its colour.
-inline constexpr int kReferenceReach = 22;
-
-// What one layer, the object or its background, should look like on this frame: another frame,
-// warped by that layer's motion. `weight` is 0 where that frame does not show the layer.
-struct Reference {
-  ColorPlanes color;
-  Plane weight;
-
-  Reference() = default;
-  explicit Reference(PixelRect window)
-      : color{Plane(window), Plane(window), Plane(window)}, weight(window) {}
-};
+inline constexpr float kBandWidth = 18;
 
 struct LayerReferences {
   Reference recent;

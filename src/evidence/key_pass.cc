@@ -21,7 +21,6 @@ constexpr float kKeyMatch = 150;
 constexpr float kBridge = 6;
 constexpr float kBackgroundStiffness = 4;
 constexpr float kResultWeight = 0.5;
-constexpr float kStrokeHalfWidth = 2;
 
 Row Saturate(Row value) { return value / (1 + Abs(value)); }
 
@@ -50,7 +49,9 @@ KeyPass::KeyPass(const PassContext& context, int frame, const Polyline& key)
       key_(ReadKey(frame, kKeyMargin)),
       last_(ReadKey(frame, kMargin)),
       object_(key_, last_.distance.rect),
-      background_(key_, last_.distance.rect) {}
+      background_(key_, last_.distance.rect) {
+  if (!key.closed) ridge_.emplace(key_.picture[0], key);
+}
 
 LabelledFrame KeyPass::Read(int frame, double margin) const {
   const PixelRect window = AlignedWindow(BoundingBox(outline_.points), margin, kWindowAlignment);
@@ -69,15 +70,20 @@ LabelledFrame KeyPass::ReadKey(int frame, double margin) const {
   return key;
 }
 
-void KeyPass::Step(int frame) {
+void KeyPass::Step(int frame, bool find_outline) {
   Plane weight(last_.distance.rect);
-  const float half_width = outline_.closed ? 0 : kStrokeHalfWidth;
+  const auto half_width = static_cast<float>(ridge_ ? ridge_->half_width() : 0);
   ForEachIndex(weight.rect, [&](int i) {
     Store(Load(last_.visible[i]) * Ramp(Load(last_.distance[i]) + half_width), weight[i]);
   });
   TrackObject(frame, weight);
   LabelledFrame now = Read(frame, kMargin);
-  if (context_.FindsOutlines()) FindOutline(frame, now, weight);
+  log_odds_ = {};
+  if (find_outline && ridge_) {
+    outline_ = ridge_->Snap(now.picture[0], outline_);
+  } else if (find_outline) {
+    FindOutline(frame, now, weight);
+  }
   now.distance = SignedDistance(outline_, now.visible.rect);
   ForEachIndex(log_odds_.rect, [&](int i) {
     Store(Load(log_odds_[i]) + kResultWeight * Saturate(Load(now.distance[i])), log_odds_[i]);
@@ -90,7 +96,9 @@ void KeyPass::TrackObject(int frame, const Plane& weight) {
   const PixelRect searched =
       AlignedWindow({box.min + velocity_, box.max + velocity_}, kSearchMargin, kWindowAlignment);
   flow_ = MatchLayer(last_.picture, weight, BuildPyramid(context_.footage.Read(frame, searched)),
-                     {.expected = velocity_, .previous = flow_.empty() ? nullptr : &flow_});
+                     {.inner = &last_.distance,
+                      .expected = velocity_,
+                      .previous = flow_.empty() ? nullptr : &flow_});
   velocity_ = {};
   for (Vec2& point : outline_.points) {
     const Vec2 motion = flow_.At(point);
@@ -122,7 +130,8 @@ void KeyPass::FindOutline(int frame, const LabelledFrame& now, const Plane& weig
   if (context_.use_edges) {
     log_odds_ = AppearanceOdds(
         context_.device, color, RunsWhere(window, kReferenceReach + 1, in_band), object.references,
-        background_.Predict(last_, TrackBackground(now, object.distance)), context_.palette);
+        background_.Predict(last_, TrackBackground(now, object.distance), object.distance),
+        context_.palette);
   } else {
     log_odds_ = Plane(window);
   }

@@ -1,9 +1,10 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 
 #include "evidence/layers.h"
-#include "evidence/polyline.h"
+#include "evidence/ridge.h"
 
 namespace rotofold {
 
@@ -26,8 +27,9 @@ class KeyPass {
  public:
   KeyPass(const PassContext& context, int frame, const Polyline& key);
 
-  // `frame` is next to the last one.
-  void Step(int frame);
+  // `frame` is next to the last one. Without `find_outline`, the outline is only carried along;
+  // once that is so, it must stay so.
+  void Step(int frame, bool find_outline);
 
   // The object's motion over the last step.
   const PatchFlow& flow() const { return flow_; }
@@ -50,6 +52,7 @@ class KeyPass {
   LabelledFrame last_;
   ObjectLayer object_;
   BackgroundLayer background_;
+  std::optional<Ridge> ridge_;  // Of an open stroke.
   PatchFlow flow_;
   Vec2 velocity_;
   Vec2 background_velocity_;

@@ -6,8 +6,8 @@
 namespace rotofold {
 namespace {
 
-// How far inside its layer a pixel of the last frame must be, since that outline is not exact.
-constexpr float kObjectInset = 0.5;
+// How far outside the last outline the background starts, since that outline is not exact.
+
 constexpr float kBackgroundInset = 1;
 
 void SampleColor(const RowSampler& at, const ColorPlanes& from, ColorPlanes& to, int index) {
@@ -43,12 +43,11 @@ ObjectPrediction ObjectLayer::Predict(const LabelledFrame& last, const Arrival& 
     if (!Any(distance > 1 - kFarDistance)) return;
 
     // Where parts have drawn apart, nothing of the object has landed between them.
-    const Row visible = Clamp(on_last(last.visible), 0, 1);
-    const IntRow parted = (Load(arrival.cover[i]) < 0.05F) & (visible > 0.5F);
+
+    const IntRow parted = (Load(arrival.cover[i]) < 0.05F) & (on_last(last.visible) > 0.5F);
     distance = parted ? Min(distance, Filled(-1)) : distance;
     Store(distance, prediction.distance[i]);
     SampleColor(on_last, last.picture[0], recent.color, i);
-    Store(Ramp(distance - kObjectInset) * visible, recent.weight[i]);
 
     const RowSampler on_key(key_.distance.rect, key_x, key_y);
     const Row key_distance = on_key(key_.distance);
@@ -64,7 +63,8 @@ BackgroundLayer::BackgroundLayer(const LabelledFrame& key, PixelRect window)
     : key_(key), to_key_(NoOffsets(window)), references_{Reference(window)} {}
 
 const LayerReferences& BackgroundLayer::Predict(const LabelledFrame& last,
-                                                const OffsetPlanes& offsets) {
+                                                const OffsetPlanes& offsets,
+                                                const Plane& distance) {
   const PixelRect window = offsets[0].rect;
   const Reference& remembered = references_.recent;
   Reference recent(window);
@@ -74,6 +74,12 @@ const LayerReferences& BackgroundLayer::Predict(const LabelledFrame& last,
     const Row last_x = x + Load(offsets[0][i]);
     const Row last_y = y + Load(offsets[1][i]);
     const RowSampler on_last(last.distance.rect, last_x, last_y);
+    const Row key_x = last_x + on_last(to_key_[0]);
+    const Row key_y = last_y + on_last(to_key_[1]);
+    Store(key_x - x, to_key[0][i]);
+    Store(key_y - y, to_key[1][i]);
+    if (!Any(Load(distance[i]) > 1 - kFarDistance)) return;
+
     SampleColor(on_last, last.picture[0], recent.color, i);
     Row weight = Within(last.distance.rect, last_x, last_y) * on_last(last.visible);
     const IntRow covered = on_last(last.distance) > -kBackgroundInset;
@@ -86,10 +92,7 @@ const LayerReferences& BackgroundLayer::Predict(const LabelledFrame& last,
     }
     Store(Clamp(weight, 0, 1), recent.weight[i]);
 
-    const Row key_x = last_x + on_last(to_key_[0]);
-    const Row key_y = last_y + on_last(to_key_[1]);
-    Store(key_x - x, to_key[0][i]);
-    Store(key_y - y, to_key[1][i]);
+    if (!Any(Load(distance[i]) < kFarDistance - 1)) return;
     const RowSampler on_key(key_.distance.rect, key_x, key_y);
     SampleColor(on_key, key_.picture[0], key.color, i);
     Store(Within(key_.distance.rect, key_x, key_y) * Ramp(-on_key(key_.distance)) *

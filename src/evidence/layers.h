@@ -38,9 +38,10 @@ class BackgroundLayer {
   // `window` is that of the first frame to be moved on from.
   BackgroundLayer(const LabelledFrame& key, PixelRect window);
 
-  // Moves on by a frame. `offsets` lead back to `last`. Where the object has since covered the
-  // background, the recent reference remembers it.
-  const LayerReferences& Predict(const LabelledFrame& last, const OffsetPlanes& offsets);
+  // Moves on by a frame. `offsets` lead back to `last`, and `distance` is the predicted one. Where
+  // the object has since covered the background, the recent reference remembers it.
+  const LayerReferences& Predict(const LabelledFrame& last, const OffsetPlanes& offsets,
+                                 const Plane& distance);
 
  private:
   const LabelledFrame& key_;

@@ -13,13 +13,14 @@ namespace rotofold {
 namespace {
 
 constexpr float kFusedBridge = 8;
+constexpr float kFadeShare = 0.6;
 
 // The backward pass's share of frame `t` of `count`. In a long gap only the middle is shared, which
 // bounds the memory for log odds.
 double BackwardShare(int t, int count) {
   constexpr double kLongestFade = 64;
   const double middle = (count - 1) / 2.0;
-  return std::clamp(0.5 + (t - middle) / std::min(2 * middle, kLongestFade), 0.0, 1.0);
+  return std::clamp(0.5 + (t - middle) / std::min(kFadeShare * 2 * middle, kLongestFade), 0.0, 1.0);
 }
 
 bool IsShared(int t, int count) {
@@ -54,17 +55,22 @@ PassRecord RunPass(const PassContext& context, FrameRange frames, int key_frame,
   const auto carry = [&](Vec2 point) { return point + pass.flow().At(point); };
   const int step = key_frame == frames.first ? 1 : -1;
   for (int t = key_frame - frames.first + step; t >= 0 && t < count; t += step) {
-    pass.Step(frames.first + t);
+    // Close to the far key, the other pass has the only say.
+    const bool counts = !will_fuse || !key.closed || BackwardShare(t, count) != (step > 0 ? 1 : 0);
+    pass.Step(frames.first + t, context.FindsOutlines() && counts);
     record.flow[t] = Mapped(record.flow[t - step], carry);
     const PlanarFit planar(pass.flow());
     for (size_t m = 0; m < models.size(); ++m) {
       record.planar[m][t] = Mapped(record.planar[m][t - step], planar.Fit(models[m]));
     }
     if (context.FindsOutlines()) {
-      const Polyline& outline = record.outlines[t] = TurningLike(key, pass.outline());
-      const Polyline carried = Mapped(record.snapped[t - step], carry);
-      record.snapped[t] = PointsAt(outline, MatchElastically(carried, outline).in_target);
-      if (will_fuse && IsShared(t, count)) record.log_odds[t] = pass.log_odds();
+      record.snapped[t] = key.closed ? Mapped(record.snapped[t - step], carry) : pass.outline();
+      if (key.closed && counts) {
+        const Polyline& outline = record.outlines[t] = TurningLike(key, pass.outline());
+        record.snapped[t] =
+            PointsAt(outline, MatchElastically(record.snapped[t], outline).in_target);
+        if (will_fuse && IsShared(t, count)) record.log_odds[t] = pass.log_odds();
+      }
     }
     progress.Advance();
   }

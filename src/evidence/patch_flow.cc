@@ -7,6 +7,7 @@ namespace {
 
 constexpr int kSpacing = PatchFlow::kSpacing;
 constexpr float kLeastMass = 0.02;
+constexpr float kDeep = 23;
 constexpr float kDetourCost =
     0.7;  // Colour difference for each pixel away from the coarser level's motion.
 constexpr float kDetourCap = 5;
@@ -91,6 +92,8 @@ class LevelMatcher {
           for (int x = 2 * i - 2; x < 2 * i + 2; ++x) mass += quarter(x, y) / 16;
         }
         const Vec2 prior = (coarser.empty() ? options.expected : coarser.At(Center(i, j))) / scale_;
+        if (level == 0 && options.inner && (*options.inner)(kSpacing * i, kSpacing * j) > kDeep)
+          mass = 0;
         flow_(i, j) = {.offset = prior, .mass = mass >= kLeastMass ? mass : 0};
         if (mass >= kLeastMass) active_.push_back({i, j, prior});
       }

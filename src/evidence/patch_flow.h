@@ -44,6 +44,8 @@ class PatchFlow {
 
 struct FlowOptions {
   int finest_level = 0;
+  // Where this reaches kFarDistance, deep inside the object, level 0 is not needed.
+  const Plane* inner = nullptr;
   Vec2 expected;  // The search is centred on this motion.
   // The layer's motion on the step before, over the frame before; each part may well keep it up.
   const PatchFlow* previous = nullptr;

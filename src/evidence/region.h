@@ -8,7 +8,7 @@
 namespace rotofold {
 
 // Distances beyond this, in working pixels, are cut to it.
-inline constexpr float kFarDistance = 32;
+inline constexpr float kFarDistance = 24;
 
 // The distance to the curve: positive inside a closed one, and negative everywhere else.
 Plane SignedDistance(const Polyline& line, PixelRect window);

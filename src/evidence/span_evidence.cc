@@ -1,6 +1,7 @@
 #include "evidence/span_evidence.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "base/parallel.h"
 #include "evidence/elastic_match.h"
@@ -12,27 +13,23 @@ namespace {
 
 // Standard deviations are in working pixels.
 constexpr float kEdgeSigma = 0.7;
-constexpr float kEdgeMissShare = 0.0;
-constexpr float kEdgeAlong = 0.03;
+constexpr float kFineShare = 0.5;
+constexpr float kBlurSigma = 0.1;
+constexpr float kCornerSigma = 1;
+constexpr float kSteadySigma = 0.3;
+constexpr float kSteadyMiss = 0.1;
+constexpr float kArchPower = 1.5;
 constexpr float kTrackSigma = 0.3;
-constexpr float kTrackMissShare = 0.7;
+constexpr float kMissShare = 0.7;
+constexpr float kDrift = 0.15;  // For each frame beyond the only anchor.
+// How firmly evidence holds a place along the outline, as a share of how firmly across it.
+constexpr float kEdgeAlong = 0.03;
 constexpr float kTrackAlong = 0.03;
-constexpr float kDrift = 0.15;
+constexpr float kLeastPresence = 0.02;
+constexpr float kLoosePresence = 0.2;
 constexpr float kDoubtFloor = 0.2;
+constexpr float kCorrectedShare = 0.5;
 constexpr float kDoubtShare = 0.6;
-
-Palette LearnPalette(WorkingFootage& footage, std::span<const Anchor> anchors, const Path& keys) {
-  constexpr double kSurroundings = 64;
-  Palette palette;
-  for (size_t k = 0; k < keys.size(); ++k) {
-    const PixelRect window =
-        AlignedWindow(BoundingBox(keys[k].points), kSurroundings, kWindowAlignment);
-    palette.Learn(footage.Read(anchors[k].frame, window), SignedDistance(keys[k], window),
-                  footage.bounds());
-  }
-  palette.Finish();
-  return palette;
-}
 
 // From simplest to most general. With one anchor there is nothing to test them against.
 std::vector<MotionModel> ModelsToTry(const EvidenceRequest& request) {
@@ -45,30 +42,62 @@ std::vector<MotionModel> ModelsToTry(const EvidenceRequest& request) {
 
 SpanEvidence::SpanEvidence(const Plate& plate, Device& device, EvidenceRequest request,
                            Progress& progress)
-    : request_(std::move(request)), places_(request_.topology, request_.anchors) {
-  const std::vector<Anchor>& anchors = request_.anchors;
+    : request_(std::move(request)),
+      places_(request_.topology, request_.anchors),
+      footage_(plate, places_.factor()) {
   Path keys;
-  for (const Anchor& anchor : anchors) keys.push_back(places_.Trace(anchor.controls));
-  WorkingFootage footage(plate, places_.factor());
-  bounds_ = footage.bounds();
-  const Palette palette = LearnPalette(footage, anchors, keys);
+  for (const Anchor& anchor : request_.anchors) keys.push_back(places_.Trace(anchor.controls));
+  const Palette palette = StudyKeys(keys);
   const bool closed = request_.topology.closed;
-  const PassContext context{footage,
-                            device,
-                            palette,
-                            closed && request_.use_edges,
-                            closed ? request_.guide : nullptr,
-                            [this](int frame) { return Occluders(frame); }};
-  const std::vector<MotionModel> models = ModelsToTry(request_);
-  const bool two_way = anchors.size() == 2;
-  std::vector<PassRecord> passes(anchors.size());
-  ParallelFor(static_cast<int>(passes.size()), [&](int k) {
-    passes[k] =
-        RunPass(context, request_.frames, anchors[k].frame, keys[k], models, two_way, progress);
-  });
+  const bool use_edges = request_.use_edges && !loose_;
+  RunPasses({footage_, device, palette, use_edges, closed ? request_.guide : nullptr,
+             [this](int frame) { return Occluders(frame); }},
+            keys, progress);
+  if (!closed || !use_edges) return;
+  std::vector<EdgeOffsets> on_keys;
+  for (size_t k = 0; k < keys.size(); ++k) {
+    on_keys.push_back(MeasureEdgesOn(request_.anchors[k].frame - request_.frames.first, keys[k]));
+  }
+  habit_ = LearnHabit(on_keys, closed);
+}
 
+Palette SpanEvidence::StudyKeys(const Path& keys) {
+  constexpr double kSurroundings = 64;
+  Palette palette;
+  presence_.assign(places_.size(), 1);
+  if (!request_.topology.closed) return palette;
+  std::vector<ColorPlanes> pictures;
+  for (size_t k = 0; k < keys.size(); ++k) {
+    const PixelRect window =
+        AlignedWindow(BoundingBox(keys[k].points), kSurroundings, kWindowAlignment);
+    pictures.push_back(footage_.Read(request_.anchors[k].frame, window));
+    palette.Learn(pictures[k], SignedDistance(keys[k], window), footage_.bounds());
+  }
+  palette.Finish();
+  // A guide has edges where the picture has none.
+  if (request_.guide) return palette;
+  std::ranges::fill(presence_, kLeastPresence);
+  for (size_t k = 0; k < keys.size(); ++k) {
+    std::ranges::transform(presence_, EdgePresence(pictures[k], keys[k], palette),
+                           presence_.begin(), std::ranges::max);
+  }
+  loose_ = std::reduce(presence_.begin(), presence_.end()) < kLoosePresence * places_.size();
+  return palette;
+}
+
+void SpanEvidence::RunPasses(const PassContext& context, const Path& keys, Progress& progress) {
+  const std::vector<MotionModel> models = ModelsToTry(request_);
+  const bool two_way = keys.size() == 2;
+  const bool closed = request_.topology.closed;
+  std::vector<PassRecord> passes(keys.size());
+  ParallelFor(static_cast<int>(passes.size()), [&](int k) {
+    passes[k] = RunPass(context, request_.frames, request_.anchors[k].frame, keys[k], models,
+                        two_way, progress);
+  });
   const auto combine = [&](const auto& path_of) {
-    return two_way ? Blend(path_of(passes[0]), path_of(passes[1])) : Track{path_of(passes[0])};
+    // Only an outline that follows an edge has anything to slide along.
+    return two_way ? Blend(path_of(passes[0]), path_of(passes[1]), closed && !loose_)
+                   : Track{path_of(passes[0])};
   };
   Track planar;
   for (size_t m = 0; m < models.size(); ++m) {
@@ -79,12 +108,15 @@ SpanEvidence::SpanEvidence(const Plate& plate, Device& device, EvidenceRequest r
     planar = std::move(track);
     motion_ = models[m];
   }
-  if (request_.use_flow) tracks_.push_back(combine(std::mem_fn(&PassRecord::flow)));
+  flow_ = combine(std::mem_fn(&PassRecord::flow));
+  if (request_.use_flow) tracks_.push_back(flow_);
   if (request_.use_planar) tracks_.push_back(std::move(planar));
-  if (context.FindsOutlines()) {
-    snapped_ = combine(std::mem_fn(&PassRecord::snapped));
+  if (context.FindsOutlines() && closed) {
+    snapped_ = combine(std::mem_fn(&PassRecord::snapped)).path;
     outlines_ = two_way ? FuseOutlines(context, request_.frames, passes[0], passes[1], progress)
                         : passes[0].outlines;
+  } else if (context.FindsOutlines()) {
+    tracks_.push_back(combine(std::mem_fn(&PassRecord::snapped)));
   }
   for (PassRecord& pass : passes)
     opinions_.push_back(std::move(context.FindsOutlines() ? pass.snapped : pass.flow));
@@ -99,65 +131,128 @@ std::vector<Polyline> SpanEvidence::Occluders(int frame) const {
   return outlines;
 }
 
+EdgeOffsets SpanEvidence::MeasureEdgesOn(int t, const Polyline& line) const {
+  const int before = std::max(t - 1, 0);
+  const int after = std::min(t + 1, request_.frames.size() - 1);
+  std::vector<Vec2> motion(line.size());
+  for (int i = 0; i < line.size(); ++i)
+    motion[i] = (snapped_[after][i] - snapped_[before][i]) / (after - before);
+  const PixelRect window =
+      AlignedWindow(BoundingBox(line.points), kWindowAlignment, kWindowAlignment);
+  return MeasureEdges(footage_.Read(request_.frames.first + t, window), line, motion);
+}
+
 double SpanEvidence::TrackVariance(const Track& track, int t, int place) const {
   const int steps = request_.frames.size() - 1;
   if (track.squared_miss.empty()) {
     const int away = request_.anchors[0].frame == request_.frames.first ? t : steps - t;
-    return kTrackSigma * kTrackSigma + kDrift * kDrift * away * away;
+    // With no key to land on, a tracker is held against the best-informed one.
+    const Polyline& line = track.path[t];
+    const double astray = Dot(line[place] - opinions_[0][t][place], line.Normal(place));
+    return kTrackSigma * kTrackSigma + kDrift * kDrift * away * away + astray * astray;
   }
   const double u = 1.0 * t / steps;
-  return kTrackSigma * kTrackSigma +
-         kTrackMissShare * kTrackMissShare * 4 * u * (1 - u) * track.squared_miss[place];
+  return kTrackSigma * kTrackSigma + kMissShare * kMissShare *
+                                         std::pow(4 * u * (1 - u), kArchPower) *
+                                         track.squared_miss[place];
 }
 
-void SpanEvidence::ObserveFrame(int t, const ShotSolver* estimate,
-                                std::vector<Observation>& observations) const {
+std::vector<Observation> SpanEvidence::ObserveFrame(int t, const ShotSolver* estimate) const {
   const int frame = request_.frames.first + t;
   const double factor = places_.factor();
   const std::vector<Polyline> occluders = Occluders(frame);
-  const auto observe = [&](double place, const Polyline& line, int index, double variance,
-                           double along) {
-    const Vec2 point = line[index];
-    if (std::ranges::any_of(occluders,
-                            [&](const Polyline& occluder) { return Encloses(occluder, point); }))
-      return;
+  const auto hidden = [&](Vec2 point) {
+    return std::ranges::any_of(occluders,
+                               [&](const Polyline& occluder) { return Encloses(occluder, point); });
+  };
+  const Polyline current = estimate           ? places_.Trace(estimate->Controls(frame))
+                           : snapped_.empty() ? Polyline()
+                                              : snapped_[t];
+  std::vector<Observation> observations;
+  const auto observe = [&](double place, Vec2 point, Vec2 normal, double variance, double along) {
+    if (hidden(point) || (!current.empty() && hidden(current.At(place)))) return;
     const double weight = 1 / (factor * factor * variance);
     observations.push_back({frame, places_.At(place), factor * point,
-                            Information::Oriented(line.Normal(index), weight, along * weight)});
+                            Information::Oriented(normal, weight, along * weight)});
   };
   for (const Track& track : tracks_) {
-    for (int i = 0; i < places_.size(); ++i)
-      observe(i, track.path[t], i, TrackVariance(track, t, i), kTrackAlong);
+    const Polyline& line = track.path[t];
+    for (int i = 0; i < line.size(); ++i)
+      observe(i, line[i], line.Normal(i), TrackVariance(track, t, i), kTrackAlong);
   }
-  if (outlines_.empty()) return;
+  if (estimate && t > 0 && t + 1 < request_.frames.size() && request_.use_flow &&
+      !flow_.squared_miss.empty()) {
+    const Path& flow = flow_.path;
+    const Polyline before = places_.Trace(estimate->Controls(frame - 1));
+    const Polyline after = places_.Trace(estimate->Controls(frame + 1));
+    for (int i = 0; i < current.size(); ++i) {
+      observe(i, flow[t][i] + 0.5 * (before[i] - flow[t - 1][i] + after[i] - flow[t + 1][i]),
+              current.Normal(i),
+              kSteadySigma * kSteadySigma + kSteadyMiss * kSteadyMiss * flow_.squared_miss[i],
+              kTrackAlong);
+    }
+  }
+  if (outlines_.empty()) return observations;
+
   const Polyline outline = PointsAt(outlines_[t], EvenIndices(outlines_[t], 2, 4000));
-  const ElasticMatch match = MatchElastically(
-      estimate ? places_.Trace(estimate->Controls(frame)) : snapped_.path[t], outline);
+  const std::vector<double> matched = MatchElastically(current, outline).in_source;
   for (int j = 0; j < outline.size(); ++j) {
-    observe(match.in_source[j], outline, j, kEdgeSigma * kEdgeSigma, kEdgeAlong);
+    const int place = current.Wrap(static_cast<int>(matched[j]));
+    const Vec2 normal = outline.Normal(j);
+    const double blur = kBlurSigma *
+                        Dot(normal, snapped_[std::min(t + 1, request_.frames.size() - 1)][place] -
+                                        snapped_[std::max(t - 1, 0)][place]) /
+                        2;
+    const double corner =
+        kCornerSigma * Length(flow_.path[t].Normal(place + 1) - flow_.path[t].Normal(place - 1));
+    observe(matched[j], outline[j], normal,
+            (kEdgeSigma * kEdgeSigma + blur * blur + corner * corner) / presence_[place],
+            kEdgeAlong);
   }
+  if (!estimate || habit_.offset.empty()) return observations;
+
+  const EdgeOffsets edges = MeasureEdgesOn(t, current);
+  for (int i = 0; i < current.size(); ++i) {
+    const Vec2 normal = current.Normal(i);
+    observe(i, current[i] + (edges.offset[i] - habit_.offset[i]) * normal, normal,
+            kFineShare * (edges.variance[i] + habit_.variance[i]) / presence_[i], 0);
+  }
+  return observations;
 }
 
 std::vector<Observation> SpanEvidence::Observe(const ShotSolver* estimate) const {
-  std::vector<Observation> observations;
-  for (int t = 0; t < request_.frames.size(); ++t) {
+  std::vector<std::vector<Observation>> frames(request_.frames.size());
+  ParallelFor(request_.frames.size(), [&](int t) {
     const auto is_here = [&](const Anchor& anchor) {
       return anchor.frame == request_.frames.first + t;
     };
-    if (std::ranges::none_of(request_.anchors, is_here)) ObserveFrame(t, estimate, observations);
-  }
+    if (std::ranges::none_of(request_.anchors, is_here)) frames[t] = ObserveFrame(t, estimate);
+  });
+  std::vector<Observation> observations;
+  for (const auto& frame : frames)
+    observations.insert(observations.end(), frame.begin(), frame.end());
   return observations;
 }
 
 std::vector<double> SpanEvidence::Doubt(int frame, std::span<const Vec2> controls) const {
   const int t = frame - request_.frames.first;
   const Polyline solved = places_.Trace(controls);
+  // How far each pass is from the result. A pass says little near the other key, where it has
+  // come a long way and the result has not.
+  const double u = t / (request_.frames.size() - 1.0);
   std::vector<double> apart(places_.size());
-  for (const Path& opinion : opinions_) {
-    const std::vector<double> to = DistancesTo(opinion[t], solved.points);
-    const std::vector<double> from = DistancesTo(solved, opinion[t].points);
+  for (size_t k = 0; k < opinions_.size(); ++k) {
+    const double share = opinions_.size() == 1 ? 1 : k == 0 ? 1 - u : u;
+    const std::vector<double> to = DistancesTo(opinions_[k][t], solved.points);
+    const std::vector<double> from = DistancesTo(solved, opinions_[k][t].points);
+    for (size_t i = 0; i < apart.size(); ++i) apart[i] += share * (to[i] + from[i]) / 2;
+  }
+  if (opinions_.size() == 1) {
+    // One pass agrees with itself, so what it has had to correct stands in for a second opinion.
+    const std::vector<double> corrected = DistancesTo(solved, flow_.path[t].points);
+    const int away = std::abs(frame - request_.anchors[0].frame);
     for (size_t i = 0; i < apart.size(); ++i)
-      apart[i] += (to[i] + from[i]) / 2 / static_cast<double>(opinions_.size());
+      apart[i] += kCorrectedShare * corrected[i] + kDrift * std::sqrt(away);
   }
   apart = SmoothedAlong(apart, solved.closed, 3);
   std::vector<double> doubt(request_.topology.num_points);

@@ -4,11 +4,14 @@
 
 #include "base/progress.h"
 #include "compute/device.h"
+#include "evidence/fine_edge.h"
 #include "evidence/places.h"
 #include "evidence/track.h"
-#include "plate/plate.h"
+#include "evidence/working_footage.h"
 
 namespace rotofold {
+
+struct PassContext;
 
 struct EvidenceRequest {
   Topology topology;  // It has a segment.
@@ -26,7 +29,7 @@ struct EvidenceRequest {
 // What the footage says about one shape between two anchors, or beyond one.
 class SpanEvidence {
  public:
-  // Reads the footage, advancing `progress` by Steps.
+  // Reads the footage, advancing `progress` by Steps. The plate must outlive this.
   SpanEvidence(const Plate& plate, Device& device, EvidenceRequest request, Progress& progress);
   static int Steps(FrameRange frames, size_t anchors) {
     return (frames.size() - 1) * static_cast<int>(anchors);
@@ -36,28 +39,35 @@ class SpanEvidence {
   MotionModel motion() const { return motion_; }
 
   // An outline found in the picture does not say which place on the spline goes where. Without
-  // `estimate` that is taken from the trackers, and with it from the solver's last result.
+  // `estimate` that is taken from the trackers. With it, it is taken from the solver's last result,
+  // beside which the edge is also measured to a fraction of a pixel.
   std::vector<Observation> Observe(const ShotSolver* estimate) const;
 
   // For each point of the solved spline, its expected error in pixels.
   std::vector<double> Doubt(int frame, std::span<const Vec2> controls) const;
 
  private:
-  // The variance, in working pixels, of a track's place on frame `t` of the span.
-  double TrackVariance(const Track& track, int t, int place) const;
-  void ObserveFrame(int t, const ShotSolver* estimate,
-                    std::vector<Observation>& observations) const;
+  // Below, `t` counts frames from the span's first, and lengths are in working pixels.
+  Palette StudyKeys(const Path& keys);
+  void RunPasses(const PassContext& context, const Path& keys, Progress& progress);
   std::vector<Polyline> Occluders(int frame) const;
+  EdgeOffsets MeasureEdgesOn(int t, const Polyline& line) const;
+  double TrackVariance(const Track& track, int t, int place) const;
+  std::vector<Observation> ObserveFrame(int t, const ShotSolver* estimate) const;
 
   EvidenceRequest request_;
   Places places_;
-  PixelRect bounds_;
+  mutable WorkingFootage footage_;
   MotionModel motion_ = MotionModel::kSimilarity;
+  Track flow_;
   std::vector<Track> tracks_;
-  Path outlines_;  // Empty without edges or a guide.
-  Track snapped_;
-  // What each pass found by itself.
-  std::vector<Path> opinions_;
+  std::vector<double> presence_;  // Of an edge, at each place.
+  bool loose_ = false;            // The keys show an edge almost nowhere.
+  // The rest is empty unless the picture or a guide gives outlines.
+  Path outlines_;
+  Path snapped_;
+  EdgeOffsets habit_;
+  std::vector<Path> opinions_;  // What each pass found by itself.
 };
 
 }  // namespace rotofold

@@ -9,7 +9,6 @@ constexpr float kMissSmoothing = 4;  // In places.
 
 // For each place of `key`, how many places further on the one lies that landed there.
 std::vector<double> Slides(const Polyline& key, const Polyline& landed) {
-  if (!key.closed) return std::vector<double>(key.size());
   std::vector<double> slides = MatchElastically(key, landed).in_target;
   for (int i = 0; i < key.size(); ++i) slides[i] = std::remainder(slides[i] - i, key.size());
   return slides;
@@ -23,11 +22,12 @@ double Track::MeanMiss() const {
   return sum / std::max<double>(squared_miss.size(), 1);
 }
 
-Track Blend(const Path& forward, const Path& backward) {
+Track Blend(const Path& forward, const Path& backward, bool slide) {
   const Polyline& first = forward.front();
   const Polyline& last = backward.back();
-  const std::vector<double> forward_slides = Slides(last, forward.back());
-  const std::vector<double> backward_slides = Slides(first, backward.front());
+  const std::vector<double> none(first.size());
+  const std::vector<double> forward_slides = slide ? Slides(last, forward.back()) : none;
+  const std::vector<double> backward_slides = slide ? Slides(first, backward.front()) : none;
   Track track{forward, std::vector<double>(first.size())};
   for (size_t t = 0; t < forward.size(); ++t) {
     const double u = static_cast<double>(t) / static_cast<double>(forward.size() - 1);

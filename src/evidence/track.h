@@ -18,7 +18,8 @@ struct Track {
 };
 
 // Cross-fades a path that starts on the first frame with one that starts on the last. Artists let
-// points slide along the outline between keys, so each path first slides to meet the far key.
-Track Blend(const Path& forward, const Path& backward);
+// points slide along the outline between keys, so with `slide` each path first slides to meet
+// the far key.
+Track Blend(const Path& forward, const Path& backward, bool slide);
 
 }  // namespace rotofold

@@ -15,6 +15,7 @@ namespace {
 // Lengths are in RMS radii of the shape.
 constexpr float kLeastSpread = 0.01;
 constexpr float kDeviationSpread = 1.0;
+constexpr float kUnexplainedShare = 4;
 constexpr float kSureShare = 0.1;
 constexpr float kCorrelationLength = 0.5;
 constexpr float kStepShare = 0.5;
@@ -128,6 +129,23 @@ void AddConstraints(const FrameState& frame, bool robust, SkylineMatrix& hessian
   }
 }
 
+// How far, as a variance, the observations lie from pose and manifold. It lets a shape deform even
+// though its keys, of which there may be just one, never do.
+double Unexplained(const SpanState& span) {
+  double sum = 0;
+  double total = 1e-30;
+  for (const FrameState& frame : span.frames) {
+    const PoseMap pose(frame.pose);
+    const double area = SquaredLength(SimilarityOf(frame.pose).axis);
+    for (const auto& [stencil, target, information] : frame.constraints) {
+      const Vec2 residual = target - pose(stencil(frame.generated) + stencil(frame.resting));
+      sum += Dot(residual, information * residual);
+      total += (information.xx + information.yy) * area;
+    }
+  }
+  return sum / total;
+}
+
 double Dot(const Vector& a, const Vector& b) {
   return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
 }
@@ -141,8 +159,9 @@ class DeformationSystem {
       : size_(2 * span.topology.NumControls()), prior_(span.topology, span.manifold.mean()) {
     const double deviation = kDeviationSpread * span.manifold.deviation();
     const double alpha = span.manifold.model().parameters.alpha;
+    const double least = kLeastSpread * kLeastSpread + kUnexplainedShare * Unexplained(span);
     const auto information = [&](double doubt) {
-      return 1 / (kLeastSpread * kLeastSpread + deviation * deviation * doubt);
+      return 1 / (least + deviation * deviation * doubt);
     };
     step_information_ = information(1) / (kStepShare * kStepShare);
     const SkylineMatrix empty = CurveMatrix(span.topology);

@@ -1,0 +1,257 @@
+#include "engine/solve.h"
+
+#include <numeric>
+
+#include "base/parallel.h"
+#include "engine/drag.h"
+#include "engine/guide.h"
+#include "engine/preview.h"
+#include "engine/render.h"
+#include "engine/suggest.h"
+#include "evidence/polyline.h"
+#include "plate/image_file.h"
+#include "project/evaluate.h"
+#include "project/gaps.h"
+#include "support/errors.h"
+#include "support/files.h"
+#include "synthetic/synthetic_shot.h"
+
+namespace rotofold {
+namespace {
+
+class SolveTest : public testing::Test {
+ protected:
+  SolveTest() { Generate({.frames = 13}); }
+
+  // Small, and painted only when asked for, so that each test is quick.
+  void Generate(SyntheticOptions options) {
+    options.size = {384, 216};
+    synthetic = MakeSyntheticShot(options);
+    project = KeepEveryNthKey(synthetic.truth, 6);
+    shot = MakeShot(project, synthetic.plate);
+  }
+
+  Shape& shape() { return project.shapes[0]; }
+  const ShapeKey& TrueKey(int frame) const { return synthetic.truth.shapes[0].keys[frame]; }
+  void UseKeys(const std::vector<int>& frames) {
+    shape().keys.clear();
+    for (const int frame : frames) shape().keys.push_back(TrueKey(frame));
+  }
+  void Solve(const SolveOptions& options = {}) {
+    Progress progress;
+    project = SolveProject(project, shot, {}, options, progress);
+    EXPECT_EQ(progress.Fraction(), 1);
+  }
+
+  // The mean distance from the true curve to the solved one.
+  double Miss(int frame, size_t index = 0) const {
+    const Shape& truth = synthetic.truth.shapes[index];
+    const Shape& solved = project.shapes[index];
+    const Polyline curve = {
+        Flatten(solved.topology, WorldOutline(project, solved, frame).controls, 0.02),
+        solved.topology.closed};
+    const std::vector<double> distances =
+        DistancesTo(curve, Flatten(truth.topology, truth.keys[frame].value.controls, 0.02));
+    return std::reduce(distances.begin(), distances.end()) / static_cast<double>(distances.size());
+  }
+  double WorstMiss(size_t index = 0) const {
+    double worst = 0;
+    for (int frame = shot.frames.first; frame <= shot.frames.last; ++frame)
+      worst = std::max(worst, Miss(frame, index));
+    return worst;
+  }
+
+  SyntheticShot synthetic;
+  Project project;
+  Shot shot;
+};
+
+TEST_F(SolveTest, FollowsTheFootageAndLeavesTheKeysAsDrawn) {
+  const std::vector<ShapeKey> drawn = shape().keys;
+  const double interpolated = WorstMiss();
+  Solve();
+  EXPECT_LT(WorstMiss(), std::min(0.5, interpolated / 3));
+  EXPECT_EQ(shape().keys, drawn);
+  EXPECT_EQ(OutlineAt(shape(), 6), drawn[1].value);
+  EXPECT_THAT(StaleGaps(project, shape(), shot.frames), testing::IsEmpty());
+}
+
+TEST_F(SolveTest, TheFramesBesideAKeyDoNotPopEvenIfItWasDrawnOffTheEdge) {
+  Generate({.frames = 7, .speed = 0});
+  for (ShapeKey& key : shape().keys)
+    key.value = Transformed(key.value, Homography::Translation({1.2, 0.8}));
+  Solve();
+  const std::vector<Vec2> beside = OutlineAt(shape(), 1).controls;
+  for (size_t i = 0; i < beside.size(); i += 3)
+    EXPECT_LT(Length(beside[i] - shape().keys[0].value.controls[i]), 0.4);
+}
+
+TEST_F(SolveTest, OneKeyIsTrackedBothWaysUpToTheLifetime) {
+  UseKeys({5});
+  shape().last_frame = 10;
+  Solve();
+  for (int frame = 0; frame <= 10; ++frame) EXPECT_LT(Miss(frame), 0.8) << frame;
+  EXPECT_EQ(FindSolvedFrame(shape(), 11), nullptr);
+}
+
+TEST_F(SolveTest, DegenerateKeysGiveAFiniteSolution) {
+  const Outline drawn = TrueKey(0).value;
+  Outline hinged = Transformed(drawn, Homography::Translation({9, 4}));
+  hinged.controls[0] = drawn.controls[0];
+  const Outline dot = {std::vector(drawn.controls.size(), Vec2{50, 50})};
+  const Outline off_frame = Transformed(drawn, Homography::Translation({-5000, 9000}));
+  shape().last_frame = 4;
+  for (const auto& [first, second] :
+       {std::pair(drawn, drawn), {drawn, hinged}, {dot, dot}, {dot, drawn}, {off_frame, drawn}}) {
+    shape().keys = {{0, first}, {3, second}};
+    Solve();
+    for (const int frame : {1, 2, 4}) {
+      for (const Vec2 control : FindSolvedFrame(shape(), frame)->outline.controls)
+        ASSERT_LT(Length(control), 1e5);
+    }
+  }
+}
+
+TEST_F(SolveTest, ATrackerThatLosesTheObjectDoesNotPinTheShape) {
+  for (ShapeKey& key : shape().keys)
+    key.value = Transformed(TrueKey(0).value, Homography::Translation({5.0 * key.frame, 0}));
+  shot.plate = MakePlate(shot.plate->info(), [&](int) { return Image(shot.size, 3, 0.5); });
+  Solve();
+  EXPECT_LT(Length(OutlineAt(shape(), 3).controls[0] - TrueKey(0).value.controls[0] - Vec2{15, 0}),
+            1);
+}
+
+TEST_F(SolveTest, AFullSolveDependsOnTheKeysAloneAndNotOnTheThreadCount) {
+  SetThreadCount(1);
+  Solve();
+  const Project first = project;
+  shape().keys.insert(shape().keys.begin() + 1, TrueKey(3));
+  Solve({.only_stale = true});
+  EXPECT_EQ(shape().solution.back(), first.shapes[0].solution.back());
+  shape().keys.erase(shape().keys.begin() + 1);
+  SetThreadCount(3);
+  Solve();
+  SetThreadCount(0);
+  EXPECT_TRUE(project == first);
+}
+
+TEST_F(SolveTest, LockedFramesSurviveAFullSolveAndAnchorTheirNeighbours) {
+  Solve();
+  shape().locked_ranges = {{3, 4}};
+  const Shape before = shape();
+  shape().keys[1].value = Transformed(shape().keys[1].value, Homography::Translation({6, 0}));
+  Solve();
+  for (const int frame : {3, 4})
+    EXPECT_EQ(*FindSolvedFrame(shape(), frame), *FindSolvedFrame(before, frame));
+  EXPECT_LT(Miss(2), 0.5);
+  EXPECT_GT(Miss(5), 0.5);
+}
+
+TEST_F(SolveTest, SolvesInTheImageAndStoresInTheShapesOwnSpace) {
+  shape().transform.keys = {{0, Homography::Scaling({2, 2})},
+                            {12, Homography::Translation({40, 9})}};
+  for (ShapeKey& key : shape().keys)
+    key.value = Transformed(key.value, shape().transform.At(key.frame).Inverse());
+  Solve();
+  EXPECT_LT(WorstMiss(), 0.5);
+}
+
+TEST_F(SolveTest, RotoPlusPlusBeatsInterpolationButNotTheDefault) {
+  const double interpolated = Miss(3);
+  shape().settings.method = SolveMethod::kRotoPlusPlus;
+  Solve();
+  const double on_manifold = Miss(3);
+  shape().settings.method = SolveMethod::kRotofold;
+  Solve();
+  EXPECT_LT(on_manifold, interpolated);
+  EXPECT_LT(Miss(3), on_manifold);
+}
+
+TEST_F(SolveTest, StudioShapesAllBeatInterpolationOrMatchIt) {
+  Generate({.frames = 7, .style = TruthStyle::kStudio});
+  std::vector<double> interpolated(project.shapes.size());
+  for (size_t i = 0; i < interpolated.size(); ++i) interpolated[i] = Miss(3, i);
+  Solve();
+  for (size_t i = 0; i < interpolated.size(); ++i) {
+    EXPECT_LT(Miss(3, i), std::max(interpolated[i], 0.6)) << project.shapes[i].name;
+  }
+}
+
+TEST_F(SolveTest, AnOccluderIsSolvedForTheShapeItHidesAndThenLeftAlone) {
+  Generate({.frames = 7, .hidden = {2, 4}});
+  Solve();
+  const double fooled = Miss(3);
+  shape().settings.occluders = {synthetic.occluder->id};
+  project.shapes.push_back(*synthetic.occluder);
+  Progress progress;
+  const Project alone = SolveProject(project, shot, std::array{shape().id}, {}, progress);
+  Solve();
+  EXPECT_LT(Miss(3), fooled);
+  EXPECT_EQ(alone.shapes[0], shape());
+  EXPECT_EQ(alone.shapes[1], *synthetic.occluder);
+}
+
+TEST_F(SolveTest, StopsWhenCancelled) {
+  Progress progress;
+  shot.plate = MakePlate(shot.plate->info(), [&](int frame) {
+    if (frame == 3) progress.Cancel();
+    return synthetic.plate->Read(frame);
+  });
+  EXPECT_THROW(SolveProject(project, shot, {}, {}, progress), Cancelled);
+}
+
+TEST_F(SolveTest, APreviewBendsOnlyTheGapsBesideTheEditAndKeepsTheirMotion) {
+  Solve();
+  const Shape before = shape();
+  shape().keys.insert(shape().keys.begin() + 1,
+                      {2, Transformed(OutlineAt(before, 2), Homography::Translation({8, 0}))});
+  shape().solution = PreviewShape(project, shot, before, shape());
+  EXPECT_EQ(shape().solution.back(), before.solution.back());
+  EXPECT_EQ(StaleGaps(project, shape(), shot.frames).size(), 2U);
+  EXPECT_LT(
+      Length(OutlineAt(shape(), 4).controls[0] - OutlineAt(before, 4).controls[0] - Vec2{4, 0}),
+      0.5);
+}
+
+TEST_F(SolveTest, ADragLandsExactlyHoldsPinsAndStartsFromTheOutlineAsItIs) {
+  const Outline before = OutlineAt(shape(), 3);
+  const IntelligentDrag drag(project, shot, shape(), 3, std::array{5}, std::array{7});
+  EXPECT_EQ(drag.Step({}), before);
+  const Outline after = drag.Step({9, -4});
+  EXPECT_LT(Length(after.controls[3 * 5] - before.controls[3 * 5] - Vec2{9, -4}), 1e-9);
+  EXPECT_EQ(after.controls[3 * 7], before.controls[3 * 7]);
+  EXPECT_NE(after.controls[3 * 4], before.controls[3 * 4]);
+}
+
+TEST_F(SolveTest, SuggestsTheGapWhereTheFootageMisleads) {
+  shot.plate = MakePlate(shot.plate->info(), [&](int frame) {
+    return frame == 9 || frame == 10 ? Image(shot.size, 3, 0.5) : synthetic.plate->Read(frame);
+  });
+  Solve();
+  const std::vector<Suggestion> suggestions = SuggestKeys(project);
+  ASSERT_EQ(suggestions.size(), 2U);
+  EXPECT_NEAR(suggestions[0].frame, 9.5, 1.5);
+  EXPECT_GT(suggestions[0].benefit, 1.5 * suggestions[1].benefit);
+}
+
+TEST_F(SolveTest, AGuideWithHolesAndDroppedFramesBecomesASteadySpline) {
+  const ScratchFolder folder;
+  for (int frame = 0; frame <= 12; ++frame) {
+    Image matte = RenderMatte(synthetic.truth, shot, frame);
+    for (size_t i = frame; i < matte.values.size(); i += 23) matte.values[i] = 1 - matte.values[i];
+    if (frame == 4) std::ranges::fill(matte.values, 0.0F);
+    if (frame != 7) WriteImage(folder / fmt::format("{:03}.png", frame), matte);
+  }
+  Progress progress;
+  project.shapes = {ShapeFromGuide(shot, folder / "###.png", progress)};
+  AssignIds(project);
+  EXPECT_LE(shape().keys.size(), 4U);
+  Solve();
+  EXPECT_LT(WorstMiss(), 1);
+
+  shot.size.width += 1;
+  EXPECT_THAT([&] { OpenGuide(shot, folder / "###.png"); }, FailsWith("384x216", "385x216"));
+}
+
+}  // namespace
+}  // namespace rotofold

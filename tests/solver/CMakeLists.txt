@@ -1,0 +1,1 @@
+rotofold_test(solver rotofold_solver)

@@ -3,15 +3,20 @@
 #include <algorithm>
 #include <cmath>
 
-#include "lift/lapack.h"
+#include <Eigen/Eigenvalues>
+
+#include "compute/algebra.h"
+#include "compute/device.h"
 
 namespace rotofold::lift {
 namespace {
 
-// Up to this size, a call to LAPACK costs more than the arithmetic.
+// Up to this size, launching a kernel costs more than the arithmetic.
 constexpr int kLargestSweep = 10;
 constexpr int kSpareDirections = 8;
 constexpr int kPowerSteps = 3;
+// Of a row's squared length. If no more is left of it, that is rounding, and any direction will do.
+constexpr double kDependent = 1e-26;
 
 void Sweep(View a) {
   const int n = a.rows;
@@ -36,10 +41,14 @@ void Sweep(View a) {
 void Invert(View a) {
   const int n = a.rows;
   if (n <= kLargestSweep) return Sweep(a);
-  int status = 0;
-  LoadLapack().potrf("L", &n, a.data, &n, &status, 1);
-  if (status == 0) LoadLapack().potri("L", &n, a.data, &n, &status, 1);
-  if (status != 0) throw Degenerate();
+  Algebra& algebra = CpuDevice().algebra();
+  Matrix root(a);
+  const MatrixView lower = {root[0], n, n, n};
+  if (!algebra.InvertCholesky(lower)) throw Degenerate();
+  algebra.Multiply({.result = {a.data, n, n, n},
+                    .left = lower.AsLower().Transposed(),
+                    .right = lower.AsLower(),
+                    .upper_only = true});
   for (int i = 1; i < n; ++i) {
     for (int j = 0; j < i; ++j) a[i][j] = a[j][i];
   }
@@ -51,44 +60,34 @@ Matrix Inverse(ConstView a) {
   return inverse;
 }
 
-bool SolveBanded(View band, View right) {
-  const int width = band.cols - 1;
-  const int one = 1;
-  int status = 0;
-  LoadLapack().pbsv("L", &band.rows, &width, &one, band.data, &band.cols, right.data, &band.rows,
-                    &status, 1);
-  return status == 0;
-}
-
 Spectrum SymmetricEigen(ConstView a) {
   const int n = a.rows;
-  Spectrum result{std::vector<double>(n), Matrix(a)};
-  const int work_size = 1 + 6 * n + 2 * n * n;
-  const int index_size = 3 + 5 * n;
-  std::vector<double> work(work_size);
-  std::vector<int> indices(index_size);
-  int status = 0;
-  LoadLapack().syevd("V", "L", &n, result.vectors[0], &n, result.values.data(), work.data(),
-                     &work_size, indices.data(), &index_size, &status, 1, 1);
-  if (status != 0) throw Degenerate();
-  std::ranges::reverse(result.values);
-  for (int i = 0; i < n / 2; ++i) {
-    std::swap_ranges(result.vectors[i], result.vectors[i] + n, result.vectors[n - 1 - i]);
+  const Eigen::MatrixXd copy = Eigen::MatrixXd::Map(a.data, n, n);
+  const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver(copy);
+  if (solver.info() != Eigen::Success) throw Degenerate();
+  Spectrum result{std::vector<double>(n), Matrix(n, n)};
+  for (int i = 0; i < n; ++i) {
+    result.values[i] = solver.eigenvalues()[n - 1 - i];
+    std::copy_n(&solver.eigenvectors()(0, n - 1 - i), n, result.vectors[i]);
   }
   return result;
 }
 
 Matrix OrthonormalRows(Matrix a) {
-  const int count = a.rows();
-  const int length = a.cols();
-  const int work_size = 64 * count;
-  std::vector<double> reflectors(count);
-  std::vector<double> work(work_size);
-  int status = 0;
-  LoadLapack().geqrf(&length, &count, a[0], &length, reflectors.data(), work.data(), &work_size,
-                     &status);
-  LoadLapack().orgqr(&length, &count, &count, a[0], &length, reflectors.data(), work.data(),
-                     &work_size, &status);
+  unsigned seed = 0;
+  for (int i = 0; i < a.rows(); ++i) {
+    const View row = a.Rows(i, 1);
+    const ConstView earlier = a.Rows(0, i);
+    // Gram-Schmidt, repeated while it cancels most of the row.
+    for (double size = 0; size < 0.5;) {
+      if (SquaredNorm(row) == 0) Copy(RandomMatrix(1, a.cols(), ++seed), row);
+      Scale(row, 1 / std::sqrt(SquaredNorm(row)));
+      for (int k = 0; k < i; ++k) AddScaled(row, -Dot(row, earlier.Rows(k, 1)), earlier.Rows(k, 1));
+      size = SquaredNorm(row);
+      if (size < kDependent) Scale(row, 0);
+    }
+    Scale(row, 1 / std::sqrt(SquaredNorm(row)));
+  }
   return a;
 }
 

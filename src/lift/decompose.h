@@ -17,10 +17,6 @@ class Degenerate : public Error {
 void Invert(View a);
 Matrix Inverse(ConstView a);
 
-// Solves A x = right in place, for a positive definite A whose entry (i, i + k) is band[i][k].
-// Overwrites `band`, and returns false if A is not positive definite.
-bool SolveBanded(View band, View right);
-
 // Values in falling order, with one unit vector for each in the rows of `vectors`.
 struct Spectrum {
   std::vector<double> values;

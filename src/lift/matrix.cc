@@ -4,7 +4,8 @@
 #include <numeric>
 #include <random>
 
-#include "lift/lapack.h"
+#include "compute/algebra.h"
+#include "compute/device.h"
 
 namespace rotofold::lift {
 
@@ -15,15 +16,14 @@ Matrix::Matrix(ConstView view)
     : rows_(view.rows), cols_(view.cols), values_(view.data, view.data + view.size()) {}
 
 void Multiply(Factor a, Factor b, View out, double scale, double keep) {
-  const int rows = a.rows();
-  const int cols = b.cols();
-  const int inner = a.cols();
-  const int a_stride = std::max(a.view.cols, 1);
-  const int b_stride = std::max(b.view.cols, 1);
-  const int out_stride = std::max(cols, 1);
-  LoadLapack().gemm(b.transposed ? "T" : "N", a.transposed ? "T" : "N", &cols, &rows, &inner,
-                    &scale, b.view.data, &b_stride, a.view.data, &a_stride, &keep, out.data,
-                    &out_stride, 1, 1);
+  const auto side = [](const Factor& factor) {
+    // The kernels only read a factor.
+    const MatrixView view = {const_cast<double*>(factor.view.data), factor.view.rows,
+                             factor.view.cols, factor.view.cols};
+    return factor.transposed ? view.Transposed() : view;
+  };
+  CpuDevice().algebra().Multiply(
+      {{out.data, a.rows(), b.cols(), b.cols()}, side(a), side(b), scale, keep});
 }
 
 Matrix operator*(Factor a, Factor b) {

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-// Row-major matrices of doubles over BLAS and LAPACK. An index such as (3 * frame + axis, point)
+// Row-major matrices of doubles for the CPU. An index such as (3 * frame + axis, point)
 // can be read as (frame, axis * points + point) by Reshaped, which turns sums over frames or points
 // into single products.
 

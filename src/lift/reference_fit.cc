@@ -1,12 +1,13 @@
 #include "lift/reference_fit.h"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "base/parallel.h"
-#include "lift/decompose.h"
 #include "lift/neighbours.h"
 #include "lift/shape_space.h"
+#include "solver/skyline.h"
 
 namespace rotofold::lift {
 namespace {
@@ -49,10 +50,16 @@ class FrameFit {
       first_unknown_[j] = unknowns_;
       unknowns_ += static_cast<int>(freedoms_[j].size());
     }
+    profile_.resize(unknowns_);
+    std::iota(profile_.begin(), profile_.end(), 0);
     for (const Patch& patch : surface.patches) {
-      const auto [low, high] =
-          std::ranges::minmax(patch.points, {}, [&](int j) { return first_unknown_[j]; });
-      band_ = std::max(band_, first_unknown_[high] - first_unknown_[low] + 3);
+      int first = unknowns_;
+      for (const int j : patch.points) first = std::min(first, first_unknown_[j]);
+      for (const int j : patch.points) {
+        for (int& entry : std::span(profile_).subspan(first_unknown_[j], freedoms_[j].size())) {
+          entry = std::min(entry, first);
+        }
+      }
     }
   }
 
@@ -89,7 +96,7 @@ class FrameFit {
   }
 
   // With `normal` and `gradient`, also forms the Gauss-Newton system.
-  double Cost(const Matrix& shape, Matrix* normal, Matrix* gradient) const {
+  double Cost(const Matrix& shape, SkylineMatrix* normal, Matrix* gradient) const {
     double cost = 0;
     for (std::size_t i = 0; i < surface_.patches.size(); ++i) {
       const Patch& patch = surface_.patches[i];
@@ -120,8 +127,8 @@ class FrameFit {
       for (int a = 0; a < used.rows; ++a) {
         (*gradient)[unknowns[a]][0] += weight * Dot(used.Rows(a, 1), pull);
         for (int b = 0; b < used.rows; ++b) {
-          const int gap = unknowns[b] - unknowns[a];
-          if (gap >= 0) (*normal)[unknowns[a]][gap] += weight * block[a][b];
+          if (unknowns[b] <= unknowns[a])
+            (*normal)(unknowns[a], unknowns[b]) += weight * block[a][b];
         }
       }
     }
@@ -132,12 +139,13 @@ class FrameFit {
     double damping = 1e-4;
     double cost = 0;
     for (int step = 0; step < kSteps; ++step) {
-      Matrix normal(unknowns_, band_);
+      SkylineMatrix normal(profile_);
       Matrix change(unknowns_, 1);
       cost = Cost(shape, &normal, &change);
-      for (int i = 0; i < unknowns_; ++i) normal[i][0] *= 1 + damping;
+      for (int i = 0; i < unknowns_; ++i) normal(i, i) *= 1 + damping;
       Matrix trial = shape;
-      const bool solved = SolveBanded(normal, change);
+      const bool solved = normal.Factorize();
+      if (solved) normal.Solve(change.values());
       for (int j = 0; solved && j < count_; ++j) {
         const double* amount = change[first_unknown_[j]];
         for (const Vec3 freedom : freedoms_[j])
@@ -162,7 +170,7 @@ class FrameFit {
   std::vector<std::vector<Vec3>> freedoms_;  // The directions in which each point may move.
   std::vector<int> first_unknown_;
   int unknowns_ = 0;
-  int band_ = 1;
+  std::vector<int> profile_;  // For each unknown, the first with which it shares a patch.
   std::optional<Vec3> camera_;
 };
 

@@ -7,12 +7,12 @@ in vec2 position;
 out vec4 color;
 
 const vec3 kRamp[5] = vec3[](vec3(0.07, 0.07, 0.09), vec3(0.13, 0.14, 0.28), vec3(0.13, 0.30, 0.45),
-                             vec3(0.16, 0.50, 0.52), vec3(0.50, 0.74, 0.56));
+                             vec3(0.14, 0.46, 0.50), vec3(0.36, 0.64, 0.52));
 const float kContours = 8.0;
 
 void main() {
   float variance = texture(image, (to_unit * vec3(position, 1.0)).xy).r;
-  float sureness = 1.0 - sqrt(clamp(variance, 0.0, 1.0));
+  float sureness = 1.0 - pow(clamp(variance, 0.0, 1.0), 0.3);
   float along = min(4.0 * sureness, 3.999);
   vec3 rgb = mix(kRamp[int(along)], kRamp[int(along) + 1], fract(along));
   float level = kContours * sureness;

@@ -253,7 +253,7 @@ void AddViewActions(Table& table) {
   Group(table, "View",
         {{"Fit", "F", kFreeHands, [](Workspace& w) { Of(w).viewport.Fit(); }},
          {"Fit selection", "Shift+F", kShape, [](Workspace& w) { FrameSelection(Of(w)); }},
-         Repeating({"Zoom in", "= + Shift+=", kFreeHands, [](Workspace& w) { Zoom(w, 1.25); }}),
+         Repeating({"Zoom in", "+ = Shift+=", kFreeHands, [](Workspace& w) { Zoom(w, 1.25); }}),
          Repeating({"Zoom out", "-", kFreeHands, [](Workspace& w) { Zoom(w, 0.8); }}),
          {"Actual pixels", "Ctrl+1", kFreeHands,
           [](Workspace& w) { Zoom(w, 1 / Of(w).viewport.zoom()); }},

@@ -186,14 +186,14 @@ bool SeekSuggestion(Editor& editor) {
 }
 
 void SetSelectionLocked(Editor& editor, bool locked) {
-  editor.EditShapes(
-      locked ? "Lock frames" : "Unlock frames", editor.selection.shapes, [&](Shape shape) {
-        const FrameRange shot = editor.playhead.shot();
-        const FrameRange gap = BetweenNeighbouringKeys(shape, editor.frame(), shot);
-        const FrameRange with_keys = Intersection({gap.first - 1, gap.last + 1}, shot);
-        const FrameRange range = editor.playhead.HasRange() ? editor.playhead.range() : with_keys;
-        return SetRangeLocked(std::move(shape), range, locked);
-      });
+  editor.EditShapes(locked ? "Lock frames" : "Unlock frames", editor.selection.shapes,
+                    [&](Shape shape) {
+                      const FrameRange life = Lifetime(shape, editor.shot().frames);
+                      const FrameRange range = editor.playhead.HasRange()
+                                                   ? editor.playhead.range()
+                                                   : ReachOfKey(shape, editor.frame(), life);
+                      return SetRangeLocked(std::move(shape), range, locked);
+                    });
 }
 
 void Solve(Editor& editor, const std::vector<Id>& shapes) {

@@ -74,10 +74,9 @@ void Editor::Stabilize(Id shape) {
 }
 
 // Only when the frame changes: a view that followed an edit would pull the shape from the pointer.
-void Editor::Steady() {
-  if (std::exchange(steadied_frame_, frame()) == frame() || !stabilized()) return;
+bool Editor::Steady() {
+  if (std::exchange(steadied_frame_, frame()) == frame() || !stabilized()) return false;
   const Shape* shape = FindShape(project(), stabilized_);
-  if (!shape) return Stabilize(kNoId);
   const Homography square = Homography::Scaling({shot().pixel_aspect, 1});
   const auto controls = [&](int at) {
     return Transformed(WorldOutline(project(), *shape, at), square).controls;
@@ -85,6 +84,7 @@ void Editor::Steady() {
   const Homography fit =
       FitSimilarity(controls(frame()), controls(reference_frame_)).ToHomography();
   if (IsInvertible(fit)) steadying_ = square.Inverse() * fit * square;
+  return true;
 }
 
 Shape Editor::Keyed(Shape shape, const Outline& outline) const {
@@ -135,6 +135,7 @@ void Editor::AfterChange() {
     const Shape* shape = FindShape(project(), entry.first);
     return !shape || entry.second.empty() || *entry.second.rbegin() >= shape->topology.num_points;
   });
+  if (!FindShape(project(), stabilized_)) Stabilize(kNoId);
   playhead.SetShot(shot().frames);
   latent.Cancel();
   if (feed_->plate() != shot().plate) {
@@ -196,7 +197,7 @@ void Editor::KeyScrub() {
 
 bool Editor::Poll(double now) {
   bool changed = playhead.Advance(now, shot().frame_rate, [&](int at) { return feed_->Ready(at); });
-  Steady();
+  changed |= Steady();
   changed |=
       feed_->Poll({frame(), playhead.range(), playhead.direction() < 0,
                    (view.gain != 1 || view.gamma != 1) && playhead.direction() == 0, thumbnails});
@@ -219,8 +220,9 @@ bool Editor::PollMatte() {
   const bool scrubbed = scrub && scrub->range().Contains(frame());
   const MatteKey key = {session_->revision(), frame(),
                         scrubbed ? scrub->LatentAt(frame()) : Vec2{}};
+  const bool new_frame = key.frame != matte_key_.frame;
   // The one under way is left to finish, so that a long drag shows some matte as it goes.
-  if (key == matte_key_ || matte_renderer_.busy()) return delivered;
+  if (key == matte_key_ || (matte_renderer_.busy() && !new_frame)) return delivered;
   matte_key_ = key;
   std::shared_ptr<const Project> shown = session_->snapshot();
   if (scrubbed || session_->drafting()) {
@@ -235,7 +237,9 @@ bool Editor::PollMatte() {
   matte_renderer_.Start([this, shown, shot = shot(), at = frame(), options](Progress&) {
     return [this, made = FloatPicture(RenderMatte(*shown, shot, at, options))] { matte_ = made; };
   });
-  return delivered;
+  // A frame is never shown through another's matte, which would look like bad roto.
+  if (new_frame) matte_renderer_.Wait();
+  return matte_renderer_.Poll() || delivered;
 }
 
 bool Editor::busy() const {

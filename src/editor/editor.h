@@ -87,7 +87,7 @@ class Editor {
   bool Poll(double now);
   bool busy() const;
   void SetCacheBytes(std::size_t bytes);
-  // The matte of a recent state of the present frame, while the view mode needs one.
+  // The present frame's, while the view mode needs one. It may lag a moment behind an edit.
   const Picture& matte() const { return matte_; }
 
   Playhead playhead;
@@ -112,7 +112,7 @@ class Editor {
   };
 
   void AfterChange();
-  void Steady();
+  bool Steady();
   bool PollMatte();
 
   std::unique_ptr<Session> session_;

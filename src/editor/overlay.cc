@@ -1,5 +1,6 @@
 #include "editor/overlay.h"
 
+#include "project/edit_shape.h"
 #include "project/evaluate.h"
 
 namespace rotofold {
@@ -21,14 +22,13 @@ void DrawOnionSkins(const Editor& editor, const Shape& shape, Strokes& strokes) 
   constexpr int kSkins = 3;
   const int now = editor.frame();
   const FrameRange life = Lifetime(shape, editor.shot().frames);
-  const FrameRange gap = BetweenNeighbouringKeys(shape, now, life);
+  const FrameRange keys = ReachOfKey(shape, now, life);
   const std::vector<Vec2> present =
       Transformed(WorldOutline(editor.project(), shape, now), editor.ToWindow()).controls;
-  for (const int end : {gap.first - 1, gap.last + 1}) {
+  for (const int end : {keys.first, keys.last}) {
     const int reach = std::abs(end - now);
     for (int skin = 1; skin <= std::min(kSkins, reach); ++skin) {
       const int frame = now + (end - now) * skin / std::min(kSkins, reach);
-      if (!life.Contains(frame)) continue;
       const Outline solved =
           Transformed(WorldOutline(editor.project(), shape, frame), editor.ToWindow());
       const Outline posed = Transformed(InWindow(editor, shape, frame),
@@ -55,7 +55,7 @@ void DrawDoubt(const Editor& editor, const Shape& shape, const Outline& outline,
       const double level = DoubtLevel(doubt, editor.shot().size);
       if (level < kLowestShown) continue;
       strokes.Line(PointOn(cubic, double(step) / steps), PointOn(cubic, (step + 1.0) / steps),
-                   2 + 4 * level, DoubtColor(0.5 + level / 2));
+                   3 + 5 * level, DoubtColor(0.65 + 0.35 * level));
     }
   }
 }
@@ -139,6 +139,8 @@ void DrawPen(const Editor& editor, std::optional<Vec2> pointer, Strokes& strokes
 void DrawGhost(const Editor& editor, const Shape& shape, Strokes& strokes) {
   const std::shared_ptr<const LatentMap> map = editor.latent.map();
   if (!editor.latent.hover || !map || map->shape.id != shape.id) return;
+  const std::optional<Scrub>& scrub = editor.latent.scrub();
+  if (scrub && scrub->LatentAt(scrub->frame()) == map->Constrain(*editor.latent.hover)) return;
   if (!map->CanScrub() || !map->frames.Contains(editor.frame())) return;
   const Outline ghost = Transformed(
       OutlineAtLatent(editor.project(), *map, editor.frame(), map->Constrain(*editor.latent.hover)),
@@ -188,8 +190,9 @@ std::vector<int> FilmstripFrames(const Editor& editor, int count) {
   FrameRange span = shot;
   if (const Shape* shape = editor.ActiveShape()) {
     const auto& scrub = editor.latent.scrub();
-    span = scrub ? scrub->range() : BetweenNeighbouringKeys(*shape, editor.frame(), shot);
-    span = Intersection({span.first - 1, span.last + 1}, shot);
+    const int frame = scrub ? scrub->frame() : editor.frame();
+    const FrameRange life = Lifetime(*shape, shot);
+    if (life.Contains(frame)) span = ReachOfKey(*shape, frame, life);
   }
   if (span.size() < count) {
     span.first =

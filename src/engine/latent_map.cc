@@ -31,6 +31,28 @@ void TracePath(const Project& project, LatentMap& map, Progress& progress) {
   }
 }
 
+// A square round the keys and the path. The last map's is kept for as long as it will do.
+Box BoundsOf(const LatentMap& map, const LatentMap* previous) {
+  Box used;
+  for (const Embedding& key : map.manifold.keys()) used.Extend(key.latent);
+  // A few wild frames must not squeeze the keys into a corner.
+  const Box near_keys = map.manifold.LatentBounds();
+  const Box reach = {near_keys.min - 0.5 * near_keys.Extent(),
+                     near_keys.max + 0.5 * near_keys.Extent()};
+  for (const Placement& frame : map.path) {
+    if (reach.Contains(frame.latent)) used.Extend(frame.latent);
+  }
+  const double side = std::max({used.Extent().x, used.Extent().y, 0.75 * near_keys.Extent().x});
+  const auto square = [&](double share) {
+    const Vec2 half = share * side / 2 * Vec2{1, 1};
+    return Box{used.Center() - half, used.Center() + half};
+  };
+  const bool fits = previous && previous->bounds.Extent().x < 2 * side &&
+                    previous->bounds.Contains(square(1.1).min) &&
+                    previous->bounds.Contains(square(1.1).max);
+  return fits ? previous->bounds : square(1.4);
+}
+
 }  // namespace
 
 Vec2 LatentMap::Constrain(Vec2 latent) const {
@@ -56,12 +78,12 @@ LatentMap MakeLatentMap(const Project& project, const Shot& shot, const Shape& s
           : ShapeManifold::Train(keys,
                                  {previous ? &previous->manifold : nullptr, choice, &progress});
   LatentMap map = {shape, std::move(keys), std::move(manifold)};
-  map.bounds = map.manifold.LatentBounds();
+  map.frames = Lifetime(shape, shot.frames);
+  TracePath(project, map, progress);
+  map.bounds = BoundsOf(map, previous);
   map.variance_size = kVarianceSize;
   map.variance = VarianceMap(map.manifold, map.bounds, kVarianceSize, choice);
   for (float& variance : map.variance) variance /= float(map.manifold.model().parameters.alpha);
-  map.frames = Lifetime(shape, shot.frames);
-  TracePath(project, map, progress);
   return map;
 }
 

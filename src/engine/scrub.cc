@@ -1,5 +1,6 @@
 #include "engine/scrub.h"
 
+#include "project/edit_shape.h"
 #include "project/evaluate.h"
 #include "project/gaps.h"
 
@@ -53,26 +54,19 @@ Outline OutlineAtLatent(const Project& project, const LatentMap& map, int frame,
   return outline;
 }
 
-FrameRange BetweenNeighbouringKeys(const Shape& shape, int frame, FrameRange lifetime) {
-  const auto from = std::ranges::lower_bound(shape.keys, frame, {}, &ShapeKey::frame);
-  const auto to = std::ranges::upper_bound(shape.keys, frame, {}, &ShapeKey::frame);
-  return Intersection({from == shape.keys.begin() ? lifetime.first : from[-1].frame + 1,
-                       to == shape.keys.end() ? lifetime.last : to->frame - 1},
-                      lifetime);
-}
-
 Scrub::Scrub(std::shared_ptr<const Project> project, std::shared_ptr<const LatentMap> map,
              int frame, const std::string& device)
     : project_(std::move(project)),
       map_(std::move(map)),
       frame_(frame),
       device_(ParseDeviceChoice(device)),
-      range_(BetweenNeighbouringKeys(map_->shape, frame, map_->frames)) {
+      range_(ReachOfKey(map_->shape, frame, map_->frames)) {
   const Shape& shape = map_->shape;
   for (int at = range_.first; at <= range_.last; ++at) {
     // With no key on that side, there is nothing to fade towards.
-    const int end = at < frame ? range_.first - 1 : range_.last + 1;
-    const double fade = FindKey(shape, end) ? SmoothStep(double(end - at) / (end - frame)) : 1;
+    const int end = at < frame ? range_.first : range_.last;
+    const double fade =
+        at != frame && FindKey(shape, end) ? SmoothStep(double(end - at) / (end - frame)) : 1;
     const Homography to_image = WorldTransform(*project_, shape, at);
     const Outline outline = rotofold::OutlineAt(shape, at);
     frames_.push_back(

@@ -11,9 +11,6 @@ namespace rotofold {
 // key's, so that the key's own point gives the key's own shape. No move changes no bit.
 Outline OutlineAtLatent(const Project& project, const LatentMap& map, int frame, Vec2 latent);
 
-// The frames that follow a change on `frame`: those between the keys on either side.
-FrameRange BetweenNeighbouringKeys(const Shape& shape, int frame, FrameRange lifetime);
-
 // A frame's latent point being dragged. The offset fades to nothing at the neighbouring keys.
 class Scrub {
  public:

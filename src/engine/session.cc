@@ -183,12 +183,10 @@ bool Session::Poll(bool hold_solves) {
   return changed;
 }
 
-bool Session::busy() const {
-  return solver_.busy() || !solve_queue_.empty() || autosave_due_ || autosaver_.busy();
-}
+bool Session::busy() const { return solver_.busy() || !solve_queue_.empty() || autosaver_.busy(); }
 
 void Session::Settle() {
-  while (busy() && !drafting_) {
+  while ((busy() || autosave_due_) && !drafting_) {
     next_autosave_ = {};
     Poll();
     solver_.Wait();

@@ -42,6 +42,14 @@ void RemoveKnot(Topology& topology, int point) {
 
 }  // namespace
 
+FrameRange ReachOfKey(const Shape& shape, int frame, FrameRange lifetime) {
+  const auto from = std::ranges::lower_bound(shape.keys, frame, {}, &ShapeKey::frame);
+  const auto to = std::ranges::upper_bound(shape.keys, frame, {}, &ShapeKey::frame);
+  return Intersection({from == shape.keys.begin() ? lifetime.first : from[-1].frame,
+                       to == shape.keys.end() ? lifetime.last : to->frame},
+                      lifetime);
+}
+
 Shape SetKey(Shape shape, int frame, Outline outline) {
   CheckUnlocked(shape, frame);
   auto key = std::ranges::lower_bound(shape.keys, frame, {}, &ShapeKey::frame);

@@ -9,6 +9,10 @@
 
 namespace rotofold {
 
+// From the key before `frame` to the one after it, or to the ends of `lifetime`: what a key there
+// would have a say in.
+FrameRange ReachOfKey(const Shape& shape, int frame, FrameRange lifetime);
+
 // Keys the whole shape. A new key travels on as the one before it does.
 Shape SetKey(Shape shape, int frame, Outline outline);
 // A shape keeps at least one key.

@@ -157,12 +157,10 @@ void Dialogs::Prepare(Ui& ui) {
       browser_.emplace(FileBrowser::Options{"Save", folder, home.filename(), {".json"}, true});
       break;
     case Dialog::kExport:
-      browser_.emplace(
-          FileBrowser::Options{"Export", folder, forms_.ExportName(home.stem()), {}, true});
+      browser_.emplace(FileBrowser::Options{"Export", folder, home.stem(), {}, true});
       break;
     case Dialog::kRender:
-      browser_.emplace(
-          FileBrowser::Options{"Render", folder, forms_.RenderName(home.stem()), {}, true});
+      browser_.emplace(FileBrowser::Options{"Render", folder, "render" / home.stem(), {}, true});
       break;
     case Dialog::kShotSettings:
       settings_ = ExtractShapes(ui.editor().project(), {});
@@ -201,8 +199,8 @@ void Dialogs::Attempt(Ui& ui, const std::function<void()>& work) {
 
 void Dialogs::DrawFileDialog(Ui& ui) {
   browser_->DrawFiles(ui);
-  if (shown_ == Dialog::kRender) forms_.DrawRender(ui, browser_->name());
-  if (shown_ == Dialog::kExport) forms_.DrawExport(ui, browser_->name());
+  if (shown_ == Dialog::kRender) forms_.DrawRender(ui, *browser_);
+  if (shown_ == Dialog::kExport) forms_.DrawExport(ui, *browser_);
   const std::optional<fs::path> chosen = browser_->DrawButtons(ui);
   if (!chosen) return;
   Attempt(ui, [this, &workspace = ui.workspace, path = *chosen] {

@@ -10,11 +10,9 @@ namespace rotofold {
 // The settings of a render or an export, beneath the file browser. They last from one to the next.
 class OutputForms {
  public:
-  std::string RenderName(const std::string& stem) const;
-  std::string ExportName(const std::string& stem) const;
-  // Choosing a format changes `name` to suit.
-  void DrawRender(Ui& ui, std::string& name);
-  void DrawExport(Ui& ui, std::string& name);
+  // Both give the browser's name the chosen format's ending.
+  void DrawRender(Ui& ui, FileBrowser& browser);
+  void DrawExport(Ui& ui, FileBrowser& browser);
   RenderOptions Render(const Editor& editor, const std::filesystem::path& output) const;
   ExportOptions Export(const Editor& editor) const;
 

@@ -4,6 +4,7 @@
 #include <imgui_stdlib.h>
 
 #include "editor/window/widgets.h"
+#include "plate/image_file.h"
 
 namespace rotofold {
 
@@ -21,6 +22,14 @@ void FileBrowser::Enter(const fs::path& folder) {
   } catch (const std::exception& error) {
     problem_ = error.what();
   }
+}
+
+void FileBrowser::SetEnding(const std::string& ending) {
+  if (ending == ending_) return;
+  std::string& name = options_.name;
+  if (!ending_.empty()) name = fs::path(name).replace_extension();
+  if (name.ends_with('#')) name.erase(name.find_last_not_of("#._") + 1);
+  name += ending_ = ending;
 }
 
 void FileBrowser::DrawFiles(Ui& ui) {
@@ -79,9 +88,12 @@ void FileBrowser::DrawEntries() {
 std::optional<fs::path> FileBrowser::DrawButtons(Ui& ui) {
   fs::path path = ResolveTypedPath(options_.folder, options_.name);
   const fs::path typed = path;
-  if (options_.writes && !path.has_extension() && !options_.extensions.empty()) {
-    path += options_.extensions.front();
+  const std::vector<std::string>& extensions = options_.extensions;
+  if (options_.writes && !extensions.empty() &&
+      std::ranges::count(extensions, ExtensionOf(path)) == 0) {
+    path += extensions.front();
   }
+  if (!path.has_extension()) path += ending_;
   const bool warned = path == warned_of_;
   if (warned) Label(path.filename().string() + " exists. Replace it?", kAccentColor);
   const int pressed = DialogButtons(ui, {warned ? "Replace" : options_.verb, "Cancel"});

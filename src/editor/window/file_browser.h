@@ -14,7 +14,7 @@ class FileBrowser {
     const char* verb = "Open";
     std::filesystem::path folder;
     std::string name;
-    // The files to list; empty for all. A new name without an extension gets the first.
+    // The files to list; empty for all. A new name with another extension gets the first.
     std::vector<std::string> extensions;
     bool writes = false;  // Then it asks before a file is replaced.
   };
@@ -26,8 +26,8 @@ class FileBrowser {
   // Returns the path once it is confirmed.
   std::optional<std::filesystem::path> DrawButtons(Ui& ui);
 
-  std::string& name() { return options_.name; }
-  const std::filesystem::path& folder() const { return options_.folder; }
+  // What a name with no extension is given, such as ".####.png". A change reaches the name at once.
+  void SetEnding(const std::string& ending);
 
  private:
   void Enter(const std::filesystem::path& folder);
@@ -35,6 +35,7 @@ class FileBrowser {
 
   Options options_;
   std::vector<FolderEntry> entries_;
+  std::string ending_;
   std::string problem_;
   std::filesystem::path warned_of_;
   bool wants_focus_ = true;

@@ -1,13 +1,11 @@
 #include "editor/window/imgui_version.h"
 
-#include <backends/imgui_impl_glfw.h>
 #include <backends/imgui_impl_opengl3.h>
 #include <imgui.h>
 
 namespace rotofold {
 
-void BeginPlatformFrame(Vec2 pointer, unsigned buttons) {
-  ImGui_ImplGlfw_NewFrame();
+void SetPointer(Vec2 pointer, unsigned buttons) {
   ImGuiIO& io = ImGui::GetIO();
 #if IMGUI_VERSION_NUM >= 18700
   // The window spreads events over frames itself.
@@ -21,11 +19,8 @@ void BeginPlatformFrame(Vec2 pointer, unsigned buttons) {
 }
 
 void ReloadFontTexture() {
-  // From 1.92 the back end does this by itself.
-#if IMGUI_VERSION_NUM < 19200
   ImGui_ImplOpenGL3_DestroyDeviceObjects();
   ImGui_ImplOpenGL3_CreateDeviceObjects();
-#endif
 }
 
 }  // namespace rotofold

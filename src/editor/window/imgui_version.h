@@ -6,9 +6,9 @@
 
 namespace rotofold {
 
-// Starts the GLFW back end's frame with this pointer, not the one that it would poll, so that a
-// slow frame never merges a click with the move after it. `buttons` has a bit for each.
-void BeginPlatformFrame(Vec2 pointer, unsigned buttons);
+// Gives ImGui this pointer, in place of the one that its back end has polled. `buttons` has a bit
+// for each. Call it just before ImGui::NewFrame.
+void SetPointer(Vec2 pointer, unsigned buttons);
 
 // Sends the fonts to OpenGL again after they have changed.
 void ReloadFontTexture();

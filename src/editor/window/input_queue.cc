@@ -110,6 +110,9 @@ InputQueue::Step InputQueue::BeginFrame() {
   return step;
 }
 
-void InputQueue::BeginIdleFrame() { BeginPlatformFrame(pointer_, buttons_); }
+void InputQueue::BeginIdleFrame() {
+  ImGui_ImplGlfw_NewFrame();
+  SetPointer(pointer_, buttons_);
+}
 
 }  // namespace rotofold

@@ -76,12 +76,12 @@ Box Interface::DrawPanels(Ui& ui, Box body) {
       workspace_.projects_opened()) {
     panels_ = MakePanels();
   }
-  Box side = Split(body, "side", true, 340, 220);
-  const Box timeline = Split(body, "timeline", false, 126, 104);
+  Box side = Split(body, "side", true, 370, 260);
+  const Box timeline = Split(body, "timeline", false, 112, 100);
   const Box filmstrip = Split(body, "filmstrip", false, 88, 0);
   const float side_height = float(side.Extent().y) / Scaled(1);
-  const Box side_bottom = Split(side, "properties", false, 0.38F * side_height, 30);
-  const Box side_middle = Split(side, "shapes", false, 0.19F * side_height, 30);
+  const Box side_bottom = Split(side, "properties", false, 0.36F * side_height, 30);
+  const Box side_middle = Split(side, "shapes", false, 0.17F * side_height, 30);
   const Box tools = {body.min, {body.min.x + std::round(Scaled(42)), body.max.y}};
   body.min.x = tools.max.x + 1;
 

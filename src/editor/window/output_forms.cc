@@ -34,24 +34,14 @@ constexpr std::array<SplineFormat, 6> kSplineFormats = {{{"Nuke", ".nk"},
                                                          {"SVG", ".svg"}}};
 
 template <typename Formats>
-void FormatChoice(const Formats& formats, int& index, std::string& name) {
+void FormatChoice(const Formats& formats, int& index, FileBrowser& browser) {
   std::vector<const char*> labels(formats.size());
   std::ranges::transform(formats, labels.begin(), &Formats::value_type::label);
-  if (!Choice("Format", index, labels)) return;
-  std::string stem = std::filesystem::path(name).replace_extension();
-  if (stem.ends_with('#')) stem.erase(stem.find_last_not_of("#._") + 1);
-  name = stem + formats[index].ending;
+  Choice("Format", index, labels);
+  browser.SetEnding(formats[index].ending);
 }
 
 }  // namespace
-
-std::string OutputForms::RenderName(const std::string& stem) const {
-  return "render/" + stem + kRenderFormats[render_format_].ending;
-}
-
-std::string OutputForms::ExportName(const std::string& stem) const {
-  return stem + kSplineFormats[export_format_].ending;
-}
 
 void OutputForms::DrawScope(const Editor& editor) {
   const auto option = [](const std::string& label, bool& value, bool possible) {
@@ -68,8 +58,8 @@ void OutputForms::DrawScope(const Editor& editor) {
   option("Selected shapes", selected_only_, !editor.selection.shapes.empty());
 }
 
-void OutputForms::DrawRender(Ui& ui, std::string& name) {
-  FormatChoice(kRenderFormats, render_format_, name);
+void OutputForms::DrawRender(Ui& ui, FileBrowser& browser) {
+  FormatChoice(kRenderFormats, render_format_, browser);
   DrawScope(ui.editor());
   FormRow("Motion blur");
   ImGui::Checkbox("##blur", &blur_);
@@ -85,8 +75,8 @@ void OutputForms::DrawRender(Ui& ui, std::string& name) {
   ImGui::EndDisabled();
 }
 
-void OutputForms::DrawExport(Ui& ui, std::string& name) {
-  FormatChoice(kSplineFormats, export_format_, name);
+void OutputForms::DrawExport(Ui& ui, FileBrowser& browser) {
+  FormatChoice(kSplineFormats, export_format_, browser);
   DrawScope(ui.editor());
   FormRow("Keys");
   ImGui::Checkbox("On every frame", &every_frame_);

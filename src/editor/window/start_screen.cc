@@ -57,14 +57,17 @@ void HelpRow(std::string_view keys, std::string_view effect) {
   const float start = ImGui::GetCursorPosX();
   Label(keys, kAccentColor, Font::kSmall);
   ImGui::SameLine();
-  ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), start + Scaled(116)));
+  ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), start + Scaled(132)));
   Label(effect, kTextColor, Font::kSmall);
 }
 
 void HelpSection(std::string_view menu) {
   Label(menu, kTextColor, Font::kBold);
   for (const Action& action : Actions()) {
-    if (action.menu == menu && !action.keys.empty()) HelpRow(action.keys, action.label);
+    if (action.menu != menu || action.keys.empty()) continue;
+    std::string keys;
+    for (const char letter : action.keys) keys += letter == ' ' ? " or " : std::string(1, letter);
+    HelpRow(keys, action.label);
   }
   ImGui::Dummy({0, Scaled(8)});
 }
@@ -101,7 +104,7 @@ void DrawStartScreen(Ui& ui) {
 
 void DrawHelpSheet() {
   // Sections fill columns of about this many lines.
-  constexpr int kColumnLines = 30;
+  constexpr int kColumnLines = 31;
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {Scaled(6), Scaled(3)});
   ImGui::BeginGroup();
   Label("Pointer", kTextColor, Font::kBold);

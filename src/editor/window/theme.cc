@@ -49,9 +49,9 @@ void SetColors(ImGuiStyle& style) {
   set(kLineColor, {ImGuiCol_Border, ImGuiCol_Separator, ImGuiCol_Header, ImGuiCol_ScrollbarGrab});
   set(grey(78), {ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered, ImGuiCol_ScrollbarGrabHovered});
   set(grey(96), {ImGuiCol_ButtonActive, ImGuiCol_HeaderActive, ImGuiCol_ScrollbarGrabActive});
-  set(grey(104), {ImGuiCol_SliderGrab});
-  set(kAccentColor, {ImGuiCol_CheckMark, ImGuiCol_SliderGrabActive, ImGuiCol_DragDropTarget});
-  set(Faded(kAccentColor, 0.7), {ImGuiCol_PlotHistogram});
+  set(Faded(kAccentColor, 0.3), {ImGuiCol_SliderGrab});
+  set(Faded(kAccentColor, 0.55), {ImGuiCol_SliderGrabActive});
+  set(kAccentColor, {ImGuiCol_CheckMark, ImGuiCol_DragDropTarget});
   set(Faded(kAccentColor, 0.35), {ImGuiCol_TextSelectedBg});
   // A dimmed background fades in, which would need redrawing with no event to cause it.
   set(0, {ImGuiCol_ModalWindowDimBg});
@@ -65,7 +65,7 @@ void ApplyTheme(float scale, float pixels_per_point) {
   style.FramePadding = {7, 4};
   style.ItemSpacing = {6, 5};
   style.ScrollbarSize = 11;
-  style.GrabMinSize = 8;
+  style.GrabMinSize = 5;
   style.FrameRounding = style.GrabRounding = 3;
   style.PopupRounding = style.WindowRounding = 5;
   style.WindowTitleAlign = {0.5F, 0.5F};

@@ -59,7 +59,7 @@ void DrawTransport(Ui& ui) {
            {"Delete key", icon::kTrash},
            {"Lock frames", icon::kLock},
            {"Unlock frames", icon::kUnlock}});
-  AlignRight(Scaled(206));
+  AlignRight(Scaled(180));
   buttons({{"Go to suggested key", (std::string(icon::kSuggest) + " Next to key").c_str()}});
   ActionButton(ui, "Solve shape", (std::string(icon::kMagic) + "  Solve").c_str());
 }
@@ -106,10 +106,12 @@ void DrawConfidence(const Editor& editor, const Shape& shape, const Track& strip
       }
       const double level = DoubtLevel(doubt, editor.shot().size);
       Box cells = strip.Cells(bar);
-      cells.min.y = std::lerp(cells.max.y - Scaled(3), cells.min.y, level);
       if (cells.Extent().x > Scaled(5)) cells.max.x -= 1;
       // Grey marks a preview, which the solver has yet to refine.
-      PaintBox(cells, gap.inputs == 0 && !IsLocked(shape, frame) ? kDimColor : DoubtColor(level));
+      const Rgba color = gap.inputs == 0 && !IsLocked(shape, frame) ? kDimColor : DoubtColor(level);
+      PaintBox(cells, Faded(color, 0.16));
+      cells.min.y = std::lerp(cells.min.y, cells.max.y, 0.7 * level);
+      PaintBox(cells, Faded(color, 0.55 + 0.45 * level));
     }
   }
 }
@@ -229,7 +231,7 @@ class TimelinePanel : public Panel {
   static void DrawPlayhead(const Editor& editor, const Track& all, const Track& ruler) {
     if (editor.playhead.HasRange()) {
       const Box range = all.Cells(editor.playhead.range());
-      const Rgba shade = MakeRgba(12, 12, 12, 150);
+      const Rgba shade = MakeRgba(12, 12, 12, 110);
       PaintBox({all.box.min, {range.min.x, range.max.y}}, shade);
       PaintBox({{range.max.x, range.min.y}, all.box.max}, shade);
       for (const double x : {range.min.x, range.max.x - Scaled(2)}) {

@@ -95,7 +95,6 @@ class ViewerPanel : public Panel {
     editor.viewport.Layout(area, editor.shot().size, editor.shot().pixel_aspect);
     ImGui::PushClipRect(ToIm(area.min), ToIm(area.max), false);
     Surface("image", area);
-    ImGui::SetItemAllowOverlap();
     const bool hovered = ImGui::IsItemHovered();
     // At once and not posted, so that a drag is drawn in the frame in which it moves.
     ui.workspace.Try([&] { TakeInput(editor, hovered); });

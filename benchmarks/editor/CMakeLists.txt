@@ -1,0 +1,6 @@
+add_executable(editor_benchmark editor_benchmark.cc latency.cc)
+target_link_libraries(editor_benchmark PRIVATE rotofold_editor rotofold_test_support)
+if(ROTOFOLD_EDITOR)
+  add_executable(interface_benchmark interface_benchmark.cc latency.cc)
+  target_link_libraries(interface_benchmark PRIVATE rotofold_window rotofold_test_support)
+endif()

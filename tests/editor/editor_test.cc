@@ -1,0 +1,220 @@
+#include <gmock/gmock.h>
+
+#include "editor/actions.h"
+#include "editor/picking.h"
+#include "project/evaluate.h"
+#include "project/gaps.h"
+#include "support/device_choices.h"
+#include "support/files.h"
+#include "support/sample_project.h"
+
+namespace rotofold {
+namespace {
+
+MATCHER_P(IsAt, place, "") { return Length(arg - place) < 1e-6; }
+
+// Works through the pointer and the keys alone, in a zoomed viewer with anamorphic pixels.
+class EditorTest : public DeviceChoiceTest {
+ protected:
+  void Start(Project project) {
+    project.pixel_aspect = 2;
+    workspace_.Adopt(project, OpenShot(project));
+    editor().viewport.Layout({{40, 30}, {1640, 930}}, *project.size, 2);
+    editor().viewport.Zoom(2, {300, 200});
+  }
+  void StartWithSquare() {
+    Start(SampleProject(0, 0, 0, {1001, 1030}));
+    for (const Vec2 corner : kCorners) Drag(corner, corner);
+    Drag(kCorners[0], kCorners[0]);
+  }
+  // In the image.
+  void Drag(Vec2 from, Vec2 to, Pointer modifiers = {}) {
+    Stroke({from, Lerp(from, to, 0.5), to}, modifiers);
+  }
+  void Stroke(const std::vector<Vec2>& path, Pointer pointer = {}) {
+    for (const Vec2& place : path) {
+      pointer.position = editor().ToWindow()(place);
+      &place == path.data() ? editor().Press(pointer) : editor().Move(pointer);
+    }
+    editor().Release();
+  }
+  void Keys(std::initializer_list<const char*> chords) {
+    for (const char* chord : chords) PressKey(workspace_, chord);
+  }
+  void TearDown() override {
+    for (const Notice& notice : workspace_.notices) {
+      EXPECT_NE(notice.kind, Notice::Kind::kError) << notice.text;
+    }
+  }
+  Editor& editor() { return *workspace_.editor(); }
+  const Shape& shape() { return editor().project().shapes[0]; }
+  Vec2 Point(int point) {
+    return editor()
+        .ShownOutline(shape(), editor().frame())
+        .controls[PositionControl(shape().topology, point)];
+  }
+
+  static constexpr std::array<Vec2, 4> kCorners = {
+      {{100, 100}, {300, 100}, {300, 300}, {100, 300}}};
+  ScratchFolder folder_;
+  Workspace workspace_{{folder_ / "config", folder_ / "recovery"}, device()};
+};
+
+TEST_P(EditorTest, DrawsEachKindOfShapeInOneUndoStep) {
+  StartWithSquare();
+  EXPECT_EQ(shape().topology, (Topology{Basis::kBezier, true, 4}));
+  EXPECT_EQ(shape().keys[0].frame, 1001);
+  EXPECT_THAT(Point(2), IsAt(kCorners[2]));
+  for (const char* tool : {"B", "N"}) {
+    Keys({tool});
+    for (const Vec2 corner : kCorners) Drag(corner, corner);
+    Keys({"Ctrl+Z", "Enter"});
+  }
+  EXPECT_EQ(editor().project().shapes[1].topology, (Topology{Basis::kBSpline, true, 3}));
+  EXPECT_EQ(editor().project().shapes[2].topology, (Topology{Basis::kBSpline, false, 3}));
+  Keys({"Ctrl+Z", "Ctrl+Z", "Ctrl+Z"});
+  EXPECT_TRUE(editor().project().shapes.empty());
+}
+
+TEST_P(EditorTest, OnePointMovedOnAnUnkeyedFrameKeysTheWholeShape) {
+  StartWithSquare();
+  Keys({"Shift+Right"});
+  Drag(kCorners[1], kCorners[1]);
+  EXPECT_EQ(shape().keys.size(), 1) << "a click is not an edit";
+  Drag(kCorners[1], {340, 80});
+  ASSERT_TRUE(FindKey(shape(), 1011));
+  EXPECT_THAT(Point(1), IsAt(Vec2{340, 80}));
+  EXPECT_THAT(Point(3), IsAt(kCorners[3]));
+  Keys({"Ctrl+Z"});
+  EXPECT_EQ(shape().keys.size(), 1);
+}
+
+TEST_P(EditorTest, EscInTheMiddleOfADragLeavesNoTrace) {
+  StartWithSquare();
+  const Project before = editor().project();
+  editor().Press({editor().ToWindow()(kCorners[0])});
+  editor().Move({{700, 700}});
+  EXPECT_NE(editor().project(), before);
+  Keys({"Ctrl+Z", "Right", "Esc"});
+  editor().Release();
+  EXPECT_EQ(editor().project(), before);
+  EXPECT_EQ(editor().frame(), 1001);
+}
+
+TEST_P(EditorTest, SelectsByBoxAndLassoAndTransformsAboutThePivot) {
+  StartWithSquare();
+  Keys({"W"});
+  Stroke({{50, 50}, {380, 50}, {50, 380}});
+  EXPECT_EQ(editor().selection.PointsOf(shape().id), (PointSet{0, 1, 3}));
+  Keys({"Q", "Esc"});
+  Drag({50, 50}, {350, 350});
+  Drag({200, 200}, {150, 200});
+  const TransformBox box = *TransformBox::Of(editor());
+  const Vec2 grip = editor().ToWindow().Inverse()(box.Corner({1, 0}));
+  Drag(grip, {150 + 2 * (grip.x - 150), 200});
+  EXPECT_THAT(Point(0), IsAt(Vec2{50, 100}));
+  EXPECT_THAT(Point(2), IsAt(Vec2{450, 300}));
+  Keys({"Ctrl+Left", "Num2"});
+  EXPECT_THAT(Point(0), IsAt(Vec2{49, 101}));
+}
+
+TEST_P(EditorTest, InsertsFeathersCopiesAndDeletesPoints) {
+  StartWithSquare();
+  Drag({200, 100}, {200, 100}, {.ctrl = true, .alt = true});
+  ASSERT_EQ(shape().topology.num_points, 5);
+  Drag({200, 100}, {200, 70}, {.ctrl = true});
+  EXPECT_NEAR(shape().keys[0].value.feather[3].y, -30, 1e-6);
+  Keys({"Ctrl+C", "End", "Shift+E", "Ctrl+V"});
+  EXPECT_NEAR(shape().keys[1].value.feather[3].y, -30, 1e-6);
+  Keys({"Delete"});
+  EXPECT_EQ(shape().keys[1].value.controls.size(), 12);
+  Keys({"Ctrl+C", "Ctrl+V"});
+  EXPECT_EQ(editor().ActiveShape()->name, "Bezier 2");
+}
+
+TEST_P(EditorTest, AnIntelligentDragLandsExactlyAndLeavesPinsInPlace) {
+  Start(SampleProject(1, 12, 6, {0, 50}));
+  Keys({"Ctrl+Enter", "Shift+Right", "Right", "Right", "D"});
+  editor().session().Settle();
+  const Vec2 dragged = Point(3), neighbour = Point(4), pinned = Point(2);
+  Drag(pinned, pinned);
+  Keys({"P"});
+  Drag(dragged, dragged + Vec2{30, -20});
+  EXPECT_THAT(Point(3), IsAt(dragged + Vec2{30, -20}));
+  EXPECT_THAT(Point(2), IsAt(pinned));
+  EXPECT_NE(Point(4), neighbour);
+  EXPECT_TRUE(FindKey(shape(), 12));
+}
+
+TEST_P(EditorTest, EnterKeysAScrubAndEscLeavesNoTrace) {
+  Start(SampleProject(1, 12, 6, {0, 50}));
+  Keys({"Ctrl+Enter"});
+  editor().session().Settle();
+  Keys({"G"});
+  ASSERT_FALSE(FindKey(shape(), editor().frame()));
+  const Project before = editor().project();
+  const Vec2 solved = Point(0);
+  for (const bool keeps : {false, true}) {
+    editor().latent.Drag(editor().session(), shape().id, editor().frame(), {0.7, -0.4});
+    const Vec2 scrubbed = Point(0);
+    EXPECT_NE(scrubbed, solved);
+    Keys({keeps ? "Enter" : "Esc"});
+    EXPECT_EQ(Point(0), keeps ? scrubbed : solved);
+    EXPECT_EQ(editor().project() != before, keeps);
+  }
+  EXPECT_TRUE(FindKey(shape(), editor().frame()));
+}
+
+TEST_P(EditorTest, AStabilisedViewHoldsAMovingShapeStill) {
+  StartWithSquare();
+  Keys({"End"});
+  Drag({200, 100}, {260, 150});
+  const Vec2 in_window = editor().ToWindow()(Point(2));
+  Keys({"X", "Home"});
+  editor().Poll(0);
+  EXPECT_THAT(editor().ToWindow()(Point(2)), IsAt(in_window));
+}
+
+TEST_P(EditorTest, AnErrorIsShownAndChangesNothing) {
+  StartWithSquare();
+  Keys({"Shift+S"});
+  ASSERT_EQ(workspace_.notices.size(), 1);
+  EXPECT_THAT(workspace_.notices[0].text, testing::HasSubstr("only key"));
+  EXPECT_EQ(shape().keys.size(), 1);
+  Keys({"Esc"});
+}
+
+ROTOFOLD_TEST_ON_DEVICE_CHOICES(EditorTest);
+
+TEST(Actions, NoLabelOrKeyIsUsedTwice) {
+  std::set<std::string> seen;
+  for (const Action& action : Actions()) {
+    EXPECT_EQ(&FindAction(action.label), &action);
+    std::istringstream keys{std::string(action.keys)};
+    for (std::string key; keys >> key;) EXPECT_TRUE(seen.insert(key).second) << key;
+  }
+}
+
+TEST(Viewport, ZoomsAboutTheCursor) {
+  Viewport viewport;
+  viewport.Layout({{10, 20}, {810, 620}}, {4096, 2160}, 1.5);
+  const Vec2 under = viewport.ToWindow().Inverse()({200, 300});
+  viewport.Zoom(7, {200, 300});
+  EXPECT_THAT(viewport.ToWindow()(under), IsAt(Vec2{200, 300}));
+}
+
+TEST(Playhead, LoopsAtTheFootagesRateAndWaitsForAFrame) {
+  Playhead playhead;
+  playhead.SetShot({-5, 20});
+  playhead.SetIn(2);
+  playhead.SetOut(9);
+  playhead.Seek(2);
+  playhead.Play(1);
+  for (const double now : {0.0, 0.25, 0.41}) playhead.Advance(now, 25, [](int) { return true; });
+  EXPECT_EQ(playhead.frame(), 4);
+  playhead.Advance(0.9, 25, [](int frame) { return frame != 7; });
+  EXPECT_EQ(playhead.frame(), 6);
+}
+
+}  // namespace
+}  // namespace rotofold

@@ -1,0 +1,139 @@
+#include <gmock/gmock.h>
+
+#include "editor/actions.h"
+#include "editor/exchange_jobs.h"
+#include "editor/folder_listing.h"
+#include "plate/image_file.h"
+#include "project/file.h"
+#include "support/files.h"
+#include "support/sample_project.h"
+
+namespace rotofold {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::ElementsAre;
+
+class WorkspaceTest : public testing::Test {
+ protected:
+  WorkspaceTest() {
+    for (int frame = 1001; frame <= 1004; ++frame) {
+      WriteImage(folder_ / fmt::format("shot/frames/a.{}.png", frame), Image({64, 48}, 3, 0.5F));
+    }
+  }
+  // Opens the footage and draws on it.
+  void Draw() {
+    workspace_->Open(folder_ / "shot/frames/a.####.png");
+    editor().pen.emplace(Basis::kBSpline, true, 1002);
+    for (const Vec2 point : {Vec2{5, 5}, Vec2{60, 9}, Vec2{30, 45}}) editor().pen->AddPoint(point);
+    editor().FinishDrawing();
+  }
+  void FinishJob() {
+    workspace_->job().Wait();
+    workspace_->job().Poll();
+  }
+  void Restart() {
+    workspace_.emplace(UserFolders{folder_ / "config", folder_ / "recovery"}, "cpu");
+  }
+  void SetUp() override { Restart(); }
+  Editor& editor() { return *workspace_->editor(); }
+
+  ScratchFolder folder_;
+  std::optional<Workspace> workspace_;
+};
+
+TEST_F(WorkspaceTest, AsksBeforeDroppingUnsavedWork) {
+  Draw();
+  workspace_->Quit();
+  EXPECT_EQ(workspace_->dialog, Dialog::kUnsaved);
+  workspace_->Save();
+  EXPECT_EQ(workspace_->dialog, Dialog::kSaveAs);
+  EXPECT_THROW(workspace_->SaveAs(folder_ / "shot/frames/a.1001.png"), Error);
+  EXPECT_FALSE(workspace_->quitting());
+  workspace_->Quit();
+  workspace_->SaveAs(folder_ / "p.json");
+  EXPECT_TRUE(workspace_->quitting());
+  Restart();
+  EXPECT_THAT(workspace_->preferences.recent, ElementsAre(folder_ / "p.json"));
+  EXPECT_TRUE(workspace_->orphans().empty());
+}
+
+TEST_F(WorkspaceTest, FindsTheFootageOfAMovedOrResavedProjectAndAsksForLostFootage) {
+  Draw();
+  workspace_->SaveAs(folder_ / "elsewhere/p.json");
+  workspace_->SaveAs(folder_ / "shot/p.json");
+  workspace_->Open(folder_ / "elsewhere/p.json");
+  EXPECT_EQ(editor().shot().frames, (FrameRange{1001, 1004}));
+  fs::rename(folder_ / "shot", folder_ / "moved");
+  workspace_->Open(folder_ / "moved/p.json");
+  EXPECT_EQ(editor().project().plate, folder_ / "moved/frames/a.####.png");
+  EXPECT_THROW(workspace_->Open(folder_ / "elsewhere/p.json"), Error);
+  ASSERT_EQ(workspace_->dialog, Dialog::kLocateFootage);
+  workspace_->LocateFootage(folder_ / "moved/frames");
+  EXPECT_EQ(workspace_->Title(), "p.json* - Rotofold");
+}
+
+TEST_F(WorkspaceTest, OffersTheWorkOfAnEditorThatDied) {
+  Draw();
+  workspace_->SaveAs(folder_ / "p.json");
+  PressKey(*workspace_, "Ctrl+Left");
+  editor().session().Settle();
+  const Project unsaved = editor().project();
+  Restart();
+  workspace_->Open(folder_ / "p.json");
+  ASSERT_EQ(workspace_->dialog, Dialog::kRecover);
+  workspace_->Recover(workspace_->orphans()[0]);
+  workspace_->Save();
+  EXPECT_EQ(LoadProject(folder_ / "p.json"), unsaved);
+  EXPECT_TRUE(fs::is_empty(folder_ / "recovery"));
+}
+
+TEST_F(WorkspaceTest, RendersAndCopiesForNukeWhileTheShapeIsStillAPreview) {
+  Draw();
+  StartRender(*workspace_, {.output = folder_ / "out/m.####.png"});
+  FinishJob();
+  EXPECT_EQ(ReadImage(folder_ / "out/m.1004.png").Pixel(31, 20)[0], 1);
+  EXPECT_TRUE(WouldReplace(folder_ / "out/m.####.png"));
+  std::string clipboard;
+  workspace_->write_clipboard = [&](const std::string& text) { clipboard = text; };
+  workspace_->read_clipboard = [&] { return clipboard; };
+  PressKey(*workspace_, "Ctrl+Shift+C");
+  FinishJob();
+  PressKey(*workspace_, "Ctrl+Shift+V");
+  EXPECT_EQ(editor().project().shapes.size(), 2);
+}
+
+TEST_F(WorkspaceTest, ListsASequenceAsOneEntry) {
+  const std::vector<FolderEntry> entries = ListFolder(folder_ / "shot/frames", {});
+  ASSERT_EQ(entries.size(), 1);
+  EXPECT_EQ(entries[0].name, "a.####.png");
+  EXPECT_EQ(entries[0].detail, "1001 to 1004");
+  EXPECT_EQ(ResolveTypedPath("/a/b", " '../c d.mov' "), "/a/c d.mov");
+}
+
+TEST(FrameFeed, HoldsTheFramesRoundThePlayheadWithinItsLimit) {
+  constexpr Size kSize = {64, 36};
+  const auto plate = MakePlate({kSize, {0, 99}}, [&](int frame) {
+    if (frame == 70) throw Error("frame 70 is damaged");
+    return Image(kSize, 3, float(frame) / 255);
+  });
+  FrameFeed feed(plate, size_t{9} * 4 * kSize.width * kSize.height);
+  const auto fill = [&](int frame) {
+    do {
+      feed.Wait();
+      feed.Poll({frame, {0, 99}});
+      EXPECT_LE(feed.HeldBytes(), feed.max_bytes());
+    } while (feed.busy());
+  };
+  fill(50);
+  EXPECT_THAT(feed.HeldFrames(), ElementsAre(FrameRange{48, 56}));
+  EXPECT_EQ(*static_cast<const std::uint8_t*>(feed.Find(53).pixels.get()), 53);
+  fill(97);
+  EXPECT_THAT(feed.HeldFrames(), ElementsAre(FrameRange{0, 3}, FrameRange{95, 99}));
+  EXPECT_THROW(fill(70), Error);
+  fill(70);
+  EXPECT_TRUE(feed.Ready(70) && feed.Find(71));
+}
+
+}  // namespace
+}  // namespace rotofold

@@ -76,7 +76,10 @@ class Race:
         objective = self.score([peers.pack(model) for model in self.models])
         print(f"{label} train     {'rotofold':<12} {ours:10.5f} s  objective {objective:.4f}")
         for name in self.options.peers:
-            run = partial(peers.TRAINERS[name], self.data, self.baseline, self.options.device)
+            trainer, device = peers.TRAINERS[name], self.options.device
+            # Untimed, to import the library and load its kernels.
+            trainer(self.data[:, : 256 if self.on_gpu else 8], self.baseline, device)
+            run = partial(trainer, self.data, self.baseline, device)
             seconds, parameters = timed(run, self.clock)
             theirs = self.score(parameters)
             print(

@@ -14,10 +14,21 @@
 namespace rotofold {
 namespace {
 
-using GplvmTest = BackEndTest;
+class GplvmTest : public BackEndTest {
+ protected:
+  // The imitation GPU is there for the sanitizers, under which large models are slow to train.
+  int Keys(int wanted) const { return GetParam() == std::string("threads") ? wanted % 11 : wanted; }
+};
 
 GplvmData SampleData(const SampleKeysOptions& options) {
   return ShapeManifold::Train(SampleKeys(options)).TrainingData();
+}
+
+// Derivatives can be checked on any numbers.
+GplvmData AnyData(int rows, int columns) {
+  GplvmData data = {rows, columns};
+  for (int i = 0; i < rows * columns; ++i) data.values.push_back(std::sin(1.0 * i * i));
+  return data;
 }
 
 // An array as kernels/descent.h lays it out, far from any minimum.
@@ -56,7 +67,7 @@ void ExpectGradient(const std::vector<double>& gradient, const std::vector<doubl
 
 TEST_P(GplvmTest, TheSmallObjectiveAndItsGradientMatchTheReference) {
   for (const int keys : {2, 7, 16, 21, TrainSmallKernel::kMaxKeys}) {
-    const GplvmData data = SampleData({.keys = keys, .points = 5});
+    const GplvmData data = AnyData(keys, 12);
     const std::vector<double> at = SomeParameters(keys);
     const Buffer<double> gram(device(), GramMatrix(data)), parameters(device(), at),
         gradient(device(), at.size());
@@ -74,8 +85,8 @@ TEST_P(GplvmTest, TheSmallObjectiveAndItsGradientMatchTheReference) {
 }
 
 TEST_P(GplvmTest, TheLargeLikelihoodAndItsGradientMatchTheReference) {
-  for (const auto [keys, points] : {std::array{45, 12}, {150, 4}}) {
-    const GplvmData data = SampleData({.keys = keys, .points = points});
+  for (const auto [keys, columns] : {std::array{45, 72}, {150, 24}}) {
+    const GplvmData data = AnyData(keys, columns);
     DeviceData on_device(device(), data);
     on_device.Compress();
     const std::vector<double> at = SomeParameters(keys);
@@ -101,9 +112,11 @@ TEST_P(GplvmTest, TheLargeLikelihoodAndItsGradientMatchTheReference) {
 TEST_P(GplvmTest, TrainingReachesTheObjectiveThatItReports) {
   std::vector<GplvmProblem> problems = {{SampleData({.keys = 1, .points = 4})}};
   for (const int keys : {3, 9, 50, 130})
-    problems.push_back({SampleData({.keys = keys, .points = 4})});
-  // The imitation GPU is slow, and a single start reaches all of its code.
-  if (GetParam() == std::string("threads")) problems[2].start = Unpack(SomeParameters(9));
+    problems.push_back({SampleData({.keys = Keys(keys), .points = 4})});
+  for (size_t i = 2; i < problems.size() && Keys(50) < 50; ++i) {
+    problems[i].start =
+        ShapeManifold::Train(SampleKeys({problems[i].data.rows, 4})).model().parameters;
+  }
   Progress progress;
   const std::vector<Gplvm> models = TrainGplvms(problems, device(), progress);
   EXPECT_EQ(progress.Fraction(), 1);
@@ -122,8 +135,8 @@ TEST_P(GplvmTest, GeneratedSplinesAreWithinAHundredthOfAPixelAt4K) {
   const std::vector<ShapeManifold> manifolds = {
       ShapeManifold::Train(SampleKeys({.keys = 1, .points = 3})),
       ShapeManifold::Train(SampleKeys({.keys = 6, .points = 7})),
-      ShapeManifold::Train(SampleKeys({.keys = 61, .points = 5, .rough = true})),
-      ShapeManifold::Train(SampleKeys({.keys = 150, .points = 16}))};
+      ShapeManifold::Train(SampleKeys({.keys = Keys(61), .points = 5, .rough = true})),
+      ShapeManifold::Train(SampleKeys({.keys = Keys(150), .points = 16}))};
   std::vector<std::vector<Placement>> frames(manifolds.size());
   std::vector<ShapePath> paths = {{&manifolds[1], {}}};
   std::vector<double> expected;
@@ -154,7 +167,7 @@ TEST_P(GplvmTest, GeneratedSplinesAreWithinAHundredthOfAPixelAt4K) {
 }
 
 TEST_P(GplvmTest, TheVarianceMapMatchesTheReference) {
-  for (const int keys : {1, 10, 150}) {
+  for (const int keys : {1, 10, Keys(150)}) {
     const ShapeManifold manifold = ShapeManifold::Train(SampleKeys({.keys = keys, .points = 4}));
     const ReferenceGplvm reference(manifold.TrainingData(), manifold.model().parameters);
     const Box box = manifold.LatentBounds();

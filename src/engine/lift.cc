@@ -14,6 +14,8 @@ namespace {
 
 // A shorter track says little about depth.
 constexpr int kShortestTrack = 10;
+// New features start all through a shot, so without a limit the work would grow as its square.
+constexpr long kMostFeatures = 1000;
 constexpr double kFlattening = 0.25;  // Pixels.
 
 CurvePlace PlaceOfPoint(const Topology& topology, int point) {
@@ -51,6 +53,12 @@ std::vector<FeatureTrack> LongFeatures(const Project& project, const Shot& shot,
   std::erase_if(features, [&](const FeatureTrack& feature) {
     return std::ssize(feature.positions) < std::min(kShortestTrack, frames.size());
   });
+  const long room = lift::kMaxPositions / frames.size() - shape.topology.num_points;
+  if (const long most = std::clamp(room, 0L, kMostFeatures); std::ssize(features) > most) {
+    std::ranges::sort(features, std::greater(),
+                      [](const FeatureTrack& feature) { return feature.positions.size(); });
+    features.resize(most);
+  }
   return features;
 }
 

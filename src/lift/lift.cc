@@ -60,7 +60,31 @@ void TurnBulgeForward(const Tracks& tracks, Reconstruction& result) {
   }
 }
 
-std::string Doubt(const Reconstruction& result) {
+// The first frame such that too few points are seen both before it and from it on.
+std::optional<int> FirstBreak(const Tracks& tracks) {
+  std::vector<int> changes(tracks.num_frames() + 1);
+  for (int j = 0; j < tracks.num_points(); ++j) {
+    int first = 0;
+    int last = tracks.num_frames() - 1;
+    while (!tracks.Sees(first, j)) ++first;
+    while (!tracks.Sees(last, j)) --last;
+    ++changes[first + 1];
+    --changes[last + 1];
+  }
+  for (int t = 1, spanning = 0; t < tracks.num_frames(); ++t) {
+    spanning += changes[t];
+    if (spanning < kMinPointsInFrame) return tracks.frames[t];
+  }
+  return std::nullopt;
+}
+
+std::string Doubt(const Tracks& tracks, const Reconstruction& result) {
+  if (const std::optional<int> frame = FirstBreak(tracks)) {
+    return fmt::format(
+        "the motion cannot determine depth reliably: too few tracks carry on into frame {}, so "
+        "lift the frames before it and from it separately",
+        *frame);
+  }
   const double spread = ViewSpread(result) * 180 / std::numbers::pi;
   if (spread < kLeastSpreadDegrees) {
     return fmt::format(
@@ -124,7 +148,7 @@ Reconstruction Lift(const Tracks& tracks, const Options& options, Progress& prog
     Reconstruction result = Learn(tracks, options, progress);
     if (RunsAwayInDepth(result)) return flat();
     if (!result.lens.perspective()) TurnBulgeForward(tracks, result);
-    if (result.doubt.empty()) result.doubt = Doubt(result);
+    if (result.doubt.empty()) result.doubt = Doubt(tracks, result);
     return result;
   } catch (const Degenerate&) {
     return flat();

@@ -224,6 +224,10 @@ Reconstruction FitShapeSpace(const Tracks& tracks, const Lens& lens, const Shape
   // A pose turns about the origin, which must therefore be in the object.
   ShapeSpace centered = space;
   CenterRows(centered.basis.Rows(0, 3));
+  if (!std::isnormal(SquaredNorm(centered.basis.Rows(0, 3))) ||
+      !std::isfinite(SquaredNorm(centered.basis) + space.noise * space.noise)) {
+    throw Error("the known shape has all its points in one place, or is too large");
+  }
   Reconstruction result(matched, lens);
   result.modes = space.modes();
   progress.AddWork(matched.num_frames());

@@ -116,6 +116,11 @@ TEST(Lift, SaysWhenTheMotionCannotDetermineDepth) {
       EXPECT_THAT(Lifted(scene).doubt, HasSubstr("cannot determine depth")) << modes << noise;
     }
   }
+  Scene cut = GenerateScene({.frames = 20, .points = 12});
+  for (int t = 0; t < 20; ++t) {
+    for (int j = t < 8; j < 12; j += 2) cut.tracks.Hide(t, j);
+  }
+  EXPECT_THAT(Lifted(cut).doubt, HasSubstr("carry on into frame 8"));
   const Scene still = GenerateScene({.frames = 10, .points = 8, .modes = 0, .turn = 0});
   for (const Method method : kLearning) {
     const Reconstruction result = Lifted(still, {.method = method});
@@ -166,6 +171,9 @@ TEST(Lift, AKnownSpacePlacesPointsThatNewTracksNeverShow) {
   const std::vector<int> some = {0, 2, 3, 5, 6, 8, 9, 11, 12, 14, 15, 17, 18, 20, 21, 23};
   second.tracks = SelectPoints(second.tracks, some);
   EXPECT_LT(ErrorOf(second, {.method = Method::kKnownSpace, .space = space}), 0.02);
+  const ShapeSpace collapsed = {space.points, Matrix(3, 25)};
+  EXPECT_THAT([&] { Lifted(second, {.method = Method::kKnownSpace, .space = collapsed}); },
+              FailsWith("in one place"));
   second.tracks.points.back() = 99;
   EXPECT_THAT([&] { Lifted(second, {.method = Method::kKnownSpace, .space = space}); },
               FailsWith("point 99", "the model has no such point"));

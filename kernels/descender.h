@@ -39,12 +39,19 @@ class Descender {
       ++result.evaluations;
       // The slack covers the jump when a low-rank factor is renewed.
       if (!(trial < value + 1e-4 * length * slope + 1e-6 * elements)) {
-        if (steps == 0 || ++failures == kMaxFailures) break;
+        if (length == 0) break;
+        if (++failures == kMaxFailures) {
+          // Starts afresh from where it stands. A run of these ends through the window.
+          value = INFINITY;
+          length = remembered_ = 0;
+          gain_ = 1;
+          continue;
+        }
         const double shrink = -0.5 * length * slope / (trial - value - length * slope);
         length *= shrink > 0.1 ? Min(shrink, 0.5) : 0.1;
         continue;
       }
-      Accept(steps > 0);
+      Accept(length > 0);
       value = trial;
       failures = 0;
       if (steps++ % kDescentWindow == 0) {
@@ -68,10 +75,15 @@ class Descender {
   static constexpr int kPoint = 0, kGradient = 1, kTrial = 2, kTrialGradient = 3, kDirection = 4;
   static constexpr int kCompliance = 5;  // The inverse of the estimated curvature.
   static constexpr int kSteps = 6, kChanges = kSteps + kDescentMemory;
-  static constexpr int kMaxFailures = 8;
+  static constexpr int kMaxFailures = 5;
 
   KERNEL_FN double* Vector(int v) const { return workspace_ + v * size_; }
   KERNEL_FN Double At(int v, int i) const { return Load(Vector(v) + i); }
+
+  // The same, with zeros for the hyperparameters.
+  KERNEL_FN Double Latent(int v, int i) const {
+    return Select(Iota<double>(i) < 2 * keys_, At(v, i), 0.0);
+  }
 
   template <typename Body>
   KERNEL_FN void Each(const Body& body) const {
@@ -91,9 +103,7 @@ class Descender {
   // The objective, its gradient and its curvature at kTrial.
   KERNEL_FN double Evaluate() {
     const int latents = 2 * keys_;
-    const double spread = Total([&](int i) {
-      return Select(Iota<double>(i) < latents, At(kTrial, i) * At(kTrial, i), 0.0);
-    });
+    const double spread = Total([&](int i) { return Latent(kTrial, i) * At(kTrial, i); });
     const double* trial = Vector(kTrial);
     const double log_alpha = trial[latents], log_beta = trial[latents + 1];
     const double alpha = Exp(log_alpha), stiffness = Exp(-log_beta),
@@ -107,7 +117,9 @@ class Descender {
     // model follows the data and does not call it noise.
     const double used = Clamp(keys_ - noise * fit.inverse_trace, 0.0, 1.0 * keys_);
     const double by_latent = stiffness + 0.3 * columns_ * alpha * fit.inverse_trace / keys_;
-    const double by_noise = 1 + 0.5 * columns_ * excess / noise * Max(keys_ - used, 1.0);
+    const double by_noise = 1 + 0.5 * columns_ * Sqrt(excess / noise) * Max(keys_ - used, 1.0);
+    // Moving all the points apart is far easier than moving any one of them.
+    zoom_compliance_ = 1 / (1 + 8 * columns_ * used);
     Each([&](int i) {
       const Double place = Iota<double>(i - latents);
       const auto pick = [&](Double latent, double for_alpha, double for_beta, double for_noise) {
@@ -130,7 +142,10 @@ class Descender {
     const double curvature = Total([&](int i) { return step(i) * change(i); });
     if (is_step && curvature > 0) {
       const int slot = remembered_++ % kDescentMemory;
-      gain_ = curvature / Total([&](int i) { return change(i) * change(i) * At(kCompliance, i); });
+      const double zoom = Total([&](int i) { return change(i) * Latent(kTrial, i); });
+      gain_ = curvature / (zoom_compliance_ * zoom * zoom + Total([&](int i) {
+                             return change(i) * change(i) * At(kCompliance, i);
+                           }));
       // Scaled so that their product is 1, which spares the recursion a divisor.
       const double scale = 1 / Sqrt(curvature);
       Each([&](int i) {
@@ -157,8 +172,11 @@ class Descender {
       shares[slot] = Dot(kSteps + slot, kDirection);
       add(-shares[slot], kChanges + slot);
     }
+    const double zoom =
+        zoom_compliance_ * Total([&](int i) { return At(kDirection, i) * Latent(kPoint, i); });
     Each([&](int i) {
-      Store(gain_ * At(kCompliance, i) * At(kDirection, i), Vector(kDirection) + i);
+      Store(gain_ * (At(kCompliance, i) * At(kDirection, i) + zoom * Latent(kPoint, i)),
+            Vector(kDirection) + i);
     });
     for (int age = oldest; age < remembered_; ++age) {
       const int slot = age % kDescentMemory;
@@ -173,6 +191,7 @@ class Descender {
   double* workspace_;
   int remembered_ = 0;
   double gain_ = 1;
+  double zoom_compliance_ = 0;
 };
 
 }  // namespace rotofold

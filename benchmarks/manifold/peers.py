@@ -157,7 +157,7 @@ def train_torch(shapes: Array, _baseline: Any, device: str) -> list[Array]:
 def train_torch_batch(shapes: Array, _baseline: Any, device: str, graph: bool) -> list[Array]:
     """L-BFGS on all the shapes in step, each with its own history and step length.
 
-    It stops as Rotofold does, when ten steps gain less than 3e-4 for each element.
+    It stops as Rotofold does, when ten steps gain less than 1e-4 for each element.
     """
     import torch
 
@@ -200,7 +200,7 @@ def train_torch_batch(shapes: Array, _baseline: Any, device: str, graph: bool) -
             advance()
         repeat = recording.replay
     before = np.inf
-    while before - (now := value.sum().item() / data.numel()) > 3e-4:
+    while before - (now := value.sum().item() / data.numel()) > 1e-4:
         before = now
         for _ in range(10):
             repeat()

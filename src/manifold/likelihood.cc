@@ -12,8 +12,9 @@ namespace {
 // Beyond these, memory matters more than the last of the accuracy. The bound still holds.
 constexpr int kMaxExactKeys = 8192;
 constexpr int kMaxRank = 2048;
+constexpr int kCheaplyExactKeys = 256;
 // Relative to alpha: what keeps k(centres, centres) positive definite in double.
-constexpr double kJitter = 1e-11;
+constexpr double kJitter = 1e-12;
 // New centres are this much better than they need be, so that they last while the points move.
 constexpr double kHeadroom = 30;
 constexpr int kEvaluationsBetweenChoices = 25;
@@ -54,7 +55,7 @@ void DeviceData::Compress() {
   const MatrixView all = values.view();
   DeviceMatrix gram(device), whitening(device);
   if (keys < columns) {
-    whitening.SetIdentity(keys, kJitter * columns);
+    whitening.SetIdentity(keys, 10 * kJitter * columns);
     whitening.AddOuterProduct(all);
   }
   if (keys < columns && device.algebra().InvertCholesky(whitening.view())) {
@@ -144,8 +145,15 @@ void GplvmLikelihood::Prepare(LatentPoints points, double alpha, double noise) {
   constexpr int kMaxChoices = 4;
   points_.Upload({points.x, points_.size()});
   if (method_ == Factorisation::kExact) return;
-  const double tolerance =
-      std::clamp(2 * kLowRankTolerance * noise / alpha, 10 * kHeadroom * kJitter, 1e-3);
+  constexpr double kResolution = 10 * kHeadroom * kJitter;
+  const double tolerance = std::clamp(2 * kLowRankTolerance * noise / alpha, kResolution, 1e-3);
+  // With next to no noise the projection is at the limit of double, so avoid it where that is
+  // cheap.
+  if (tolerance == kResolution && method_ == Factorisation::kCheapest &&
+      data_.keys <= kCheaplyExactKeys) {
+    exact_ = true;
+    return;
+  }
   const bool recent = ++evaluations_since_choice_ < kEvaluationsBetweenChoices;
   if (exact_ && recent) return;
   if (!exact_ && centers_.size() > 0) {

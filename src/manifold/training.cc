@@ -14,10 +14,9 @@ namespace {
 // Every start gets a short descent, the best few a longer one, and the winner runs to the end.
 struct Heat {
   size_t entrants;
-  double reach;  // How far behind the best an entrant may be, for each element of Y.
   DescentLimits limits;
 };
-constexpr Heat kHeats[] = {{7, 0, {40, 1e-3}}, {3, 0.3, {70, 5e-4}}, {1, 0, {1000, 3e-4}}};
+constexpr Heat kHeats[] = {{7, {40, 1e-3}}, {3, {70, 5e-4}}, {1, {1000, 1e-4}}};
 // Large problems have more keys to steady them, and need only the first few kinds of start.
 constexpr size_t kLargeEntrants = 3;
 
@@ -125,10 +124,6 @@ void RunHeat(std::span<Race> races, const Heat& heat, Device& device, Progress& 
   std::vector<std::pair<const DeviceData*, Descent*>> large;
   for (Race& race : races) {
     race.descents.resize(std::min(race.descents.size(), heat.entrants));
-    while (race.descents.size() > 1 &&
-           race.descents.back().objective > race.descents[0].objective + heat.reach) {
-      race.descents.pop_back();
-    }
     if (!race.gram.empty()) small.push_back(&race);
     for (Descent& descent : race.descents) {
       if (!race.on_device) continue;

@@ -214,6 +214,16 @@ TEST(Training, TakesManyRepeatsOfAFewShapes) {
   }
 }
 
+TEST(Training, DoesNotStallOnKeysWithoutNoise) {
+  const KeyControls ends = SampleKeys({.keys = 2, .points = 8});
+  KeyControls keys(30, ends[0]);
+  for (size_t i = 0; i < keys.size(); ++i) {
+    for (size_t c = 0; c < ends[0].size(); ++c) keys[i][c] = Lerp(ends[0][c], ends[1][c], i / 29.0);
+  }
+  // With sigma at its floor, each direction that the model does not need scores log(0.001) = -6.9.
+  EXPECT_LT(ShapeManifold::Train(keys).model().objective, -5.8);
+}
+
 TEST(Training, StopsWhenCancelled) {
   Progress progress;
   progress.Cancel();

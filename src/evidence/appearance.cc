@@ -8,17 +8,17 @@ namespace rotofold {
 namespace {
 
 constexpr float kObjectFalloff = 0.5;
-constexpr float kBackgroundFalloff = 0.8;
+constexpr float kBackgroundFalloff = 0.94;
 
-constexpr float kPaletteShare = 0.15;
+constexpr float kPaletteShare = 0.11;
 constexpr float kStranger = 0.002;
-constexpr float kColorWeight = 1;
-constexpr float kMotionWeight = 0.7;
+constexpr float kColorWeight = 1.5;
+constexpr float kMotionWeight = 0.46;
 constexpr float kMotionNoise = 40;
-constexpr float kUnknownError = 150;
+constexpr float kUnknownError = 99;
 constexpr float kErrorCap = 2000;
-constexpr float kOddsCap = 4;
-constexpr float kStrangerBias = 1;
+constexpr float kOddsCap = 4.9;
+constexpr float kStrangerBias = 1.2;
 constexpr float kErrorRadius = 1;
 
 // Within 0.01 of the logarithm of a positive number, and unlike std::log it vectorises.

@@ -9,8 +9,8 @@ namespace {
 
 constexpr float kFlatCost = 4;  // In log odds for each pixel of boundary.
 constexpr float kEdgeCost = 0.8;
-constexpr float kEdgeContrast = 10;
-constexpr float kSoftness = 1.5;
+constexpr float kEdgeContrast = 7.6;
+constexpr float kSoftness = 2.1;
 constexpr float kCutIterations = 30;
 constexpr float kSettled = 2.0;
 

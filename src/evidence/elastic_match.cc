@@ -10,9 +10,9 @@ namespace {
 
 // In working pixels.
 constexpr float kMatchSpacing = 3;
-constexpr float kTurnCost = 4;
-constexpr float kStretchCost = 2;
-constexpr float kMatchSmoothing = 3;  // In steps of the path.
+constexpr float kTurnCost = 5.9;
+constexpr float kStretchCost = 1.7;
+constexpr float kMatchSmoothing = 2.7;  // In steps of the path.
 constexpr int kMaxSamples = 1500;
 
 struct Samples {

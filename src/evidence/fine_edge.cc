@@ -6,11 +6,11 @@
 namespace rotofold {
 namespace {
 
-constexpr float kStillReach = 3;
-constexpr float kBlurReach = 0.25;  // Of the motion across the edge.
+constexpr float kStillReach = 2.1;
+constexpr float kBlurReach = 0.23;  // Of the motion across the edge.
 constexpr float kColorNoise = 4;
 constexpr float kRoughShare = 1;
-constexpr float kHabitSmoothing = 4;
+constexpr float kHabitSmoothing = 3.1;
 constexpr float kHabitShare = 1;
 constexpr float kLeastSigma = 0.1;
 constexpr float kPresenceSmoothing = 5;

@@ -14,13 +14,13 @@ constexpr double kSearchMargin = 64;
 constexpr double kKeyMargin = 96;
 constexpr float kPriorWeight = 1.0;
 constexpr float kPriorWidth = 2;
-constexpr float kPriorSlope = 0.1;
-constexpr float kKeyPriorWeight = 1.5;
+constexpr float kPriorSlope = 0.088;
+constexpr float kKeyPriorWeight = 1.8;
 constexpr float kKeyPriorWidth = 1.5;
 constexpr float kKeyMatch = 150;
 constexpr float kBridge = 6;
-constexpr float kBackgroundStiffness = 4;
-constexpr float kResultWeight = 0.5;
+constexpr float kBackgroundStiffness = 4.8;
+constexpr float kResultWeight = 0.45;
 
 Row Saturate(Row value) { return value / (1 + Abs(value)); }
 

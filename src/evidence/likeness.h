@@ -8,7 +8,7 @@
 namespace rotofold {
 
 // Colours that differ by much more than this are unalike.
-inline constexpr float kColorSpread = 16;
+inline constexpr float kColorSpread = 12;
 // How far round a pixel a reference is searched for its colour.
 inline constexpr int kReferenceReach = 13;
 

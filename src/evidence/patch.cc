@@ -8,7 +8,7 @@ namespace {
 constexpr float kDifferenceCap = 60;
 constexpr float kRobustDifference = 20;
 constexpr float kNoise = 3;
-constexpr float kContextWeight = 0.2;
+constexpr float kContextWeight = 0.27;
 constexpr float kLost = 1e6;
 
 static_assert(kPatchSize == kRowLength);

@@ -11,8 +11,8 @@ constexpr float kDeep = 23;
 constexpr float kDetourCost =
     0.7;  // Colour difference for each pixel away from the coarser level's motion.
 constexpr float kDetourCap = 5;
-constexpr float kPoorMatch = 14;  // Above this cost, a patch searches its surroundings.
-constexpr float kSmoothness = 0.5;
+constexpr float kPoorMatch = 11;  // Above this cost, a patch searches its surroundings.
+constexpr float kSmoothness = 0.62;
 constexpr float kMotionEdge =
     0.3;  // Neighbours that differ by much more belong to different parts.
 constexpr float kSmoothingSweeps = 4;

@@ -12,19 +12,19 @@ namespace rotofold {
 namespace {
 
 // Standard deviations are in working pixels.
-constexpr float kEdgeSigma = 0.7;
-constexpr float kFineShare = 0.5;
-constexpr float kBlurSigma = 0.1;
+constexpr float kEdgeSigma = 0.56;
+constexpr float kFineShare = 0.36;
+constexpr float kBlurSigma = 0.087;
 constexpr float kCornerSigma = 1;
 constexpr float kSteadySigma = 0.3;
 constexpr float kSteadyMiss = 0.1;
-constexpr float kArchPower = 1.5;
-constexpr float kTrackSigma = 0.3;
+constexpr float kArchPower = 1.9;
+constexpr float kTrackSigma = 0.23;
 constexpr float kMissShare = 0.7;
 constexpr float kDrift = 0.15;  // For each frame beyond the only anchor.
 // How firmly evidence holds a place along the outline, as a share of how firmly across it.
-constexpr float kEdgeAlong = 0.03;
-constexpr float kTrackAlong = 0.03;
+constexpr float kEdgeAlong = 0.026;
+constexpr float kTrackAlong = 0.039;
 constexpr float kLeastPresence = 0.02;
 constexpr float kLoosePresence = 0.2;
 constexpr float kDoubtFloor = 0.2;
@@ -132,11 +132,8 @@ std::vector<Polyline> SpanEvidence::Occluders(int frame) const {
 }
 
 EdgeOffsets SpanEvidence::MeasureEdgesOn(int t, const Polyline& line) const {
-  const int before = std::max(t - 1, 0);
-  const int after = std::min(t + 1, request_.frames.size() - 1);
   std::vector<Vec2> motion(line.size());
-  for (int i = 0; i < line.size(); ++i)
-    motion[i] = (snapped_[after][i] - snapped_[before][i]) / (after - before);
+  for (int i = 0; i < line.size(); ++i) motion[i] = Motion(t, i);
   const PixelRect window =
       AlignedWindow(BoundingBox(line.points), kWindowAlignment, kWindowAlignment);
   return MeasureEdges(footage_.Read(request_.frames.first + t, window), line, motion);
@@ -157,65 +154,89 @@ double SpanEvidence::TrackVariance(const Track& track, int t, int place) const {
                                          track.squared_miss[place];
 }
 
-std::vector<Observation> SpanEvidence::ObserveFrame(int t, const ShotSolver* estimate) const {
-  const int frame = request_.frames.first + t;
-  const double factor = places_.factor();
-  const std::vector<Polyline> occluders = Occluders(frame);
-  const auto hidden = [&](Vec2 point) {
-    return std::ranges::any_of(occluders,
-                               [&](const Polyline& occluder) { return Encloses(occluder, point); });
-  };
-  const Polyline current = estimate           ? places_.Trace(estimate->Controls(frame))
-                           : snapped_.empty() ? Polyline()
-                                              : snapped_[t];
-  std::vector<Observation> observations;
-  const auto observe = [&](double place, Vec2 point, Vec2 normal, double variance, double along) {
-    if (hidden(point) || (!current.empty() && hidden(current.At(place)))) return;
-    const double weight = 1 / (factor * factor * variance);
-    observations.push_back({frame, places_.At(place), factor * point,
-                            Information::Oriented(normal, weight, along * weight)});
-  };
+Vec2 SpanEvidence::Motion(int t, int place) const {
+  const int before = std::max(t - 1, 0);
+  const int after = std::min(t + 1, request_.frames.size() - 1);
+  return (snapped_[after][place] - snapped_[before][place]) / (after - before);
+}
+
+void SpanEvidence::SightTracks(int t, std::vector<Sighting>& sightings) const {
   for (const Track& track : tracks_) {
     const Polyline& line = track.path[t];
-    for (int i = 0; i < line.size(); ++i)
-      observe(i, line[i], line.Normal(i), TrackVariance(track, t, i), kTrackAlong);
-  }
-  if (estimate && t > 0 && t + 1 < request_.frames.size() && request_.use_flow &&
-      !flow_.squared_miss.empty()) {
-    const Path& flow = flow_.path;
-    const Polyline before = places_.Trace(estimate->Controls(frame - 1));
-    const Polyline after = places_.Trace(estimate->Controls(frame + 1));
-    for (int i = 0; i < current.size(); ++i) {
-      observe(i, flow[t][i] + 0.5 * (before[i] - flow[t - 1][i] + after[i] - flow[t + 1][i]),
-              current.Normal(i),
-              kSteadySigma * kSteadySigma + kSteadyMiss * kSteadyMiss * flow_.squared_miss[i],
-              kTrackAlong);
+    for (int i = 0; i < line.size(); ++i) {
+      sightings.push_back(
+          {1.0 * i, line[i], line.Normal(i), TrackVariance(track, t, i), kTrackAlong});
     }
   }
-  if (outlines_.empty()) return observations;
+}
 
+// The flow is far surer of one step than of a whole path, so the neighbouring frames, carried here
+// by it, steady an edge that would otherwise boil.
+void SpanEvidence::SightNeighbours(int t, const ShotSolver& estimate,
+                                   std::vector<Sighting>& sightings) const {
+  const Path& flow = flow_.path;
+  const Polyline before = places_.Trace(estimate.Controls(request_.frames.first + t - 1));
+  const Polyline after = places_.Trace(estimate.Controls(request_.frames.first + t + 1));
+  Polyline carried = flow[t];
+  for (int i = 0; i < carried.size(); ++i) {
+    carried.points[i] += 0.5 * (before[i] - flow[t - 1][i] + after[i] - flow[t + 1][i]);
+  }
+  for (int i = 0; i < carried.size(); ++i) {
+    const double variance =
+        kSteadySigma * kSteadySigma + kSteadyMiss * kSteadyMiss * flow_.squared_miss[i];
+    sightings.push_back({1.0 * i, carried[i], carried.Normal(i), variance, kTrackAlong});
+  }
+}
+
+void SpanEvidence::SightOutline(int t, const Polyline& current,
+                                std::vector<Sighting>& sightings) const {
   const Polyline outline = PointsAt(outlines_[t], EvenIndices(outlines_[t], 2, 4000));
   const std::vector<double> matched = MatchElastically(current, outline).in_source;
   for (int j = 0; j < outline.size(); ++j) {
     const int place = current.Wrap(static_cast<int>(matched[j]));
     const Vec2 normal = outline.Normal(j);
-    const double blur = kBlurSigma *
-                        Dot(normal, snapped_[std::min(t + 1, request_.frames.size() - 1)][place] -
-                                        snapped_[std::max(t - 1, 0)][place]) /
-                        2;
+    // A cut is unsure within motion blur, and rounds off corners.
+    const double blur = kBlurSigma * Dot(normal, Motion(t, place));
     const double corner =
         kCornerSigma * Length(flow_.path[t].Normal(place + 1) - flow_.path[t].Normal(place - 1));
-    observe(matched[j], outline[j], normal,
-            (kEdgeSigma * kEdgeSigma + blur * blur + corner * corner) / presence_[place],
-            kEdgeAlong);
+    const double variance = kEdgeSigma * kEdgeSigma + blur * blur + corner * corner;
+    sightings.push_back({matched[j], outline[j], normal, variance / presence_[place], kEdgeAlong});
   }
-  if (!estimate || habit_.offset.empty()) return observations;
+}
 
+void SpanEvidence::SightFineEdge(int t, const Polyline& current,
+                                 std::vector<Sighting>& sightings) const {
   const EdgeOffsets edges = MeasureEdgesOn(t, current);
   for (int i = 0; i < current.size(); ++i) {
     const Vec2 normal = current.Normal(i);
-    observe(i, current[i] + (edges.offset[i] - habit_.offset[i]) * normal, normal,
-            kFineShare * (edges.variance[i] + habit_.variance[i]) / presence_[i], 0);
+    sightings.push_back({1.0 * i, current[i] + (edges.offset[i] - habit_.offset[i]) * normal,
+                         normal,
+                         kFineShare * (edges.variance[i] + habit_.variance[i]) / presence_[i]});
+  }
+}
+
+std::vector<Observation> SpanEvidence::ObserveFrame(int t, const ShotSolver* estimate) const {
+  const int frame = request_.frames.first + t;
+  const Polyline current = estimate ? places_.Trace(estimate->Controls(frame))
+                                    : (snapped_.empty() ? flow_.path : snapped_)[t];
+  std::vector<Sighting> sightings;
+  SightTracks(t, sightings);
+  if (estimate && request_.use_flow && request_.anchors.size() == 2)
+    SightNeighbours(t, *estimate, sightings);
+  if (!outlines_.empty()) SightOutline(t, current, sightings);
+  if (estimate && !habit_.offset.empty()) SightFineEdge(t, current, sightings);
+
+  const double factor = places_.factor();
+  const std::vector<Polyline> occluders = Occluders(frame);
+  std::vector<Observation> observations;
+  for (const Sighting& seen : sightings) {
+    const auto hides = [&](const Polyline& occluder) {
+      return Encloses(occluder, seen.point) || Encloses(occluder, current.At(seen.place));
+    };
+    if (std::ranges::any_of(occluders, hides)) continue;
+    const double weight = 1 / (factor * factor * seen.variance);
+    observations.push_back({frame, places_.At(seen.place), factor * seen.point,
+                            Information::Oriented(seen.normal, weight, seen.along * weight)});
   }
   return observations;
 }

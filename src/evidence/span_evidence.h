@@ -47,12 +47,26 @@ class SpanEvidence {
   std::vector<double> Doubt(int frame, std::span<const Vec2> controls) const;
 
  private:
+  // An observation in the making.
+  struct Sighting {
+    double place;
+    Vec2 point;
+    Vec2 normal;
+    double variance;   // Along the normal.
+    double along = 0;  // How firmly it holds along the outline, as a share of how firmly across.
+  };
+
   // Below, `t` counts frames from the span's first, and lengths are in working pixels.
   Palette StudyKeys(const Path& keys);
   void RunPasses(const PassContext& context, const Path& keys, Progress& progress);
   std::vector<Polyline> Occluders(int frame) const;
   EdgeOffsets MeasureEdgesOn(int t, const Polyline& line) const;
   double TrackVariance(const Track& track, int t, int place) const;
+  Vec2 Motion(int t, int place) const;
+  void SightTracks(int t, std::vector<Sighting>& sightings) const;
+  void SightNeighbours(int t, const ShotSolver& estimate, std::vector<Sighting>& sightings) const;
+  void SightOutline(int t, const Polyline& current, std::vector<Sighting>& sightings) const;
+  void SightFineEdge(int t, const Polyline& current, std::vector<Sighting>& sightings) const;
   std::vector<Observation> ObserveFrame(int t, const ShotSolver* estimate) const;
 
   EvidenceRequest request_;

@@ -5,7 +5,7 @@
 namespace rotofold {
 namespace {
 
-constexpr float kMissSmoothing = 4;  // In places.
+constexpr float kMissSmoothing = 5.2;  // In places.
 
 // For each place of `key`, how many places further on the one lies that landed there.
 std::vector<double> Slides(const Polyline& key, const Polyline& landed) {

@@ -14,13 +14,13 @@ namespace {
 
 // Lengths are in RMS radii of the shape.
 constexpr float kLeastSpread = 0.01;
-constexpr float kDeviationSpread = 1.0;
+constexpr float kDeviationSpread = 1.1;
 constexpr float kUnexplainedShare = 4;
 constexpr float kSureShare = 0.1;
-constexpr float kCorrelationLength = 0.5;
-constexpr float kStepShare = 0.5;
+constexpr float kCorrelationLength = 0.62;
+constexpr float kStepShare = 0.56;
 constexpr float kShortestLink = 0.02;
-constexpr float kOutlier = 3;
+constexpr float kOutlier = 2.4;
 
 using Vector = std::vector<double>;
 

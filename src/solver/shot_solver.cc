@@ -95,10 +95,4 @@ void ShotSolver::Fit(std::span<const Observation> observations) {
   fitted_ = true;
 }
 
-double ShotSolver::ManifoldDoubt(int frame) const {
-  const FrameState& state = State(frame);
-  const double variance = std::max(span_.manifold.Variance(state.latent), 0.0);
-  return SimilarityOf(state.pose).Scale() * span_.manifold.deviation() * std::sqrt(variance);
-}
-
 }  // namespace rotofold

@@ -39,8 +39,6 @@ class ShotSolver {
 
   // In image space.
   std::vector<Vec2> Controls(int frame) const { return State(frame).Controls(); }
-  // The manifold's standard deviation there, in pixels.
-  double ManifoldDoubt(int frame) const;
 
  private:
   const FrameState& State(int frame) const { return span_.frames[frame - frames_.first]; }

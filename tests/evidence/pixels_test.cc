@@ -65,8 +65,10 @@ TEST(FineEdge, FindsABlurredEdgeAtMidShutterAndLearnsTheArtistsOffset) {
   const Plane blurred = Paint(
       [](Vec2 p) { return 100 * std::clamp((kRadius - Length(p - kCenter)) / 4 + 0.5, 0.0, 1.0); });
   const Polyline drawn = Rim(kRadius + 0.8);
-  const EdgeOffsets edges =
-      MeasureEdges({blurred, blurred, blurred}, drawn, std::vector<Vec2>(drawn.size()));
+  // Eight pixels a frame, with the shutter open for half of it.
+  std::vector<Vec2> motion(drawn.size());
+  for (int i = 0; i < drawn.size(); ++i) motion[i] = 8 * drawn.Normal(i);
+  const EdgeOffsets edges = MeasureEdges({blurred, blurred, blurred}, drawn, motion);
   for (const double offset : LearnHabit(std::array{edges}, true).offset)
     EXPECT_NEAR(offset, -0.8, 0.05);
 }

@@ -16,7 +16,10 @@ struct IntelligentDrag::State {
 IntelligentDrag::IntelligentDrag(const Project& project, const Shot& /*shot*/, const Shape& shape,
                                  int frame, std::span<const int> dragged,
                                  std::span<const int> pinned) {
-  const SolvedFrame* solved = FindSolvedFrame(shape, frame);
+  // The first drag keys the frame, and after that its neighbours tell which points are in doubt.
+  const SolvedFrame* solved = nullptr;
+  for (const int near : {frame, frame - 1, frame + 1})
+    solved = solved ? solved : FindSolvedFrame(shape, near);
   const std::vector<Vec2> world = WorldOutline(project, shape, frame).controls;
   state_ = std::make_unique<State>(
       OutlineAt(shape, frame), world, WorldTransform(project, shape, frame).Inverse(),

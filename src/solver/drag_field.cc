@@ -9,10 +9,10 @@
 namespace rotofold {
 namespace {
 
-// In RMS radii of the shape.
-constexpr float kReach = 0.15;
-constexpr float kManifoldShare = 0.05;
-constexpr float kDoubtPower = 1;
+// How far along the outline a move carries, in mean spacings of its points.
+constexpr float kReach = 2.2;
+// The variance of moves along the manifold, against that of local ones.
+constexpr float kManifoldShare = 0.02;
 
 // A 2x2 covariance between two controls, as its columns.
 struct Block {
@@ -27,16 +27,18 @@ class MovePrior {
       : closed_(topology.closed), along_(controls.size()), freedom_(controls.size(), 1) {
     const Embedding embedding = manifold.Embed(controls);
     const std::vector<int> chain = ControlChain(topology);
-    const double reach = kReach * embedding.pose.Scale();
+
     for (size_t i = 0; i < chain.size(); ++i) {
       along_[chain[i]] = length_;
-      length_ +=
-          Length(controls[chain[(i + 1) % chain.size()]] - controls[chain[i]]) / reach + 1e-2;
+      length_ += Length(controls[chain[(i + 1) % chain.size()]] - controls[chain[i]]) + 1e-2;
     }
+    const double reach = kReach * length_ / topology.num_points;
+    length_ /= reach;
+    for (double& along : along_) along /= reach;
     if (std::ssize(doubt) == topology.num_points) {
       const double mean = std::reduce(doubt.begin(), doubt.end()) / topology.num_points + 1e-9;
       for (size_t i = 0; i < controls.size(); ++i) {
-        freedom_[i] = std::pow(doubt[i / topology.ControlsPerPoint()] / mean + 0.1, kDoubtPower);
+        freedom_[i] = doubt[i / topology.ControlsPerPoint()] / mean + 0.1;
       }
     }
     ManifoldSample sample = manifold.Sample(embedding.latent);

@@ -1,0 +1,2 @@
+add_executable(drag_benchmark drag_benchmark.cc)
+target_link_libraries(drag_benchmark PRIVATE rotofold_engine)

@@ -1,5 +1,7 @@
 // The latency of editing, with no window: editor_benchmark [cpu | cuda | auto]
 
+#include <thread>
+
 #include "latency.h"
 #include "project/evaluate.h"
 
@@ -12,7 +14,10 @@ void TakeUp(Editor& editor, Id shape, int frame) {
   editor.selection.SelectOnly(shape);
   editor.playhead.Seek(frame);
   editor.Poll(0);
-  while (editor.busy()) editor.Poll(0);
+  while (editor.busy()) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    editor.Poll(0);
+  }
 }
 
 Pointer OnPoint(const Editor& editor, int point) {
@@ -80,7 +85,7 @@ void Measure4kCache() {
   size_t most = 0;
   int frame = 100;
   Measure(
-      "4K: step to a cached frame", 100,
+      "4K: step to a cached frame", 200,
       [&](int) {
         feed.Poll({frame, {0, 299}});
         if (!feed.Find(frame)) throw Error("frame {} was not cached", frame);
@@ -88,7 +93,7 @@ void Measure4kCache() {
       [&](int i) {
         fill(frame);
         most = std::max(most, feed.HeldBytes());
-        frame += i % 20 < 12 ? 1 : -1;
+        frame += i % 20 < 11 ? 1 : -1;
       });
   fmt::print("\nThe 4K cache held at most {} MB of its {} MB.\n", most >> 20, kLimit >> 20);
 }

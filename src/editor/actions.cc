@@ -283,7 +283,7 @@ void Action::Run(Workspace& workspace) const {
 }
 
 std::span<const Action> Actions() {
-  static const Table kTable = [] {
+  static const Table all = [] {
     Table table;
     for (const auto add : {AddFileActions, AddEditActions, AddPointActions, AddShapeActions,
                            AddTimeActions, AddViewActions}) {
@@ -291,7 +291,7 @@ std::span<const Action> Actions() {
     }
     return table;
   }();
-  return kTable;
+  return all;
 }
 
 const Action& FindAction(std::string_view label) {

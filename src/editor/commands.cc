@@ -31,11 +31,12 @@ void EditPoints(Editor& editor, const std::string& label, const PointEdit& edit)
 }
 
 void Nudge(Editor& editor, Vec2 offset) {
-  EditPoints(editor, "Nudge", [&](const Shape& shape, Outline outline, const PointSet& points) {
-    const Homography to_image = WorldTransform(editor.project(), shape, editor.frame());
-    return TransformPoints(shape.topology, std::move(outline), points,
-                           to_image.Inverse() * Homography::Translation(offset) * to_image);
-  });
+  EditPoints(
+      editor, "Nudge", [&](const Shape& shape, const Outline& outline, const PointSet& points) {
+        const Homography to_image = WorldTransform(editor.project(), shape, editor.frame());
+        return TransformPoints(shape.topology, outline, points,
+                               to_image.Inverse() * Homography::Translation(offset) * to_image);
+      });
 }
 
 void SetTangents(Editor& editor, bool smooth) {
@@ -178,8 +179,8 @@ void SeekKey(Editor& editor, int direction) {
 bool SeekSuggestion(Editor& editor) {
   const std::vector<Suggestion> ranked = SuggestKeys(*editor.ActiveShape());
   if (ranked.empty()) return false;
-  auto next = std::ranges::find(ranked, editor.frame(), &Suggestion::frame);
-  if (next == ranked.end() || ++next == ranked.end()) next = ranked.begin();
+  const auto here = std::ranges::find(ranked, editor.frame(), &Suggestion::frame);
+  const auto next = ranked.end() - here > 1 ? here + 1 : ranked.begin();
   editor.playhead.Play(0);
   editor.playhead.Seek(next->frame);
   return true;

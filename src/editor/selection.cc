@@ -6,9 +6,9 @@
 namespace rotofold {
 
 const PointSet& Selection::PointsOf(Id shape) const {
-  static const PointSet kNone;
+  static const PointSet none;
   const auto found = points.find(shape);
-  return found == points.end() ? kNone : found->second;
+  return found == points.end() ? none : found->second;
 }
 
 int Selection::PointCount() const {

@@ -21,7 +21,7 @@ Rgba Faded(Rgba color, double opacity) { return Mix(color & 0xffffff, color, opa
 Rgba Mix(Rgba a, Rgba b, double t) {
   Rgba mixed = 0;
   for (const int shift : {0, 8, 16, 24}) {
-    mixed |= Rgba(0.5 + std::lerp(a >> shift & 255, b >> shift & 255, t)) << shift;
+    mixed |= Rgba(std::lround(std::lerp(a >> shift & 255, b >> shift & 255, t))) << shift;
   }
   return mixed;
 }

@@ -109,11 +109,14 @@ void Workspace::OpenProject(const fs::path& file) {
   }
   Adopt(std::move(project), shot, origin);
   orphans_ = FindOrphans(folders_.recovery);
-  const auto others = std::ranges::stable_partition(orphans_, [&](const Orphan& orphan) {
+  const auto own = std::ranges::find_if(orphans_, [&](const Orphan& orphan) {
     std::error_code missing;
     return fs::equivalent(orphan.origin.file, file, missing);
   });
-  if (others.begin() != orphans_.begin()) dialog = Dialog::kRecover;
+  if (own != orphans_.end()) {
+    std::rotate(orphans_.begin(), own, own + 1);
+    dialog = Dialog::kRecover;
+  }
   Remember(file);
 }
 

@@ -20,6 +20,12 @@ bool NeedsPreview(const Project& project, const Shape& shape, FrameRange shot) {
              shape.keys, [&](const ShapeKey& key) { return FindSolvedFrame(shape, key.frame); });
 }
 
+// Edits do not make up solved frames, and checking them all would take longer than the preview.
+void ValidateEdit(Project project) {
+  for (Shape& shape : project.shapes) shape.solution.clear();
+  Validate(project);
+}
+
 }  // namespace
 
 Session::Session(Project project, Shot shot, Origin origin, SessionOptions options, bool unsaved)
@@ -62,7 +68,7 @@ void Session::Commit(const std::string& label, std::span<const Id> solve) {
   std::vector<Id> previewed;
   drafting_ = true;
   try {
-    Validate(project_);
+    ValidateEdit(project_);
     shot_ = ShotFor(project_);
     previewed = Preview(solve);
   } catch (...) {

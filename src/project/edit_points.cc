@@ -39,7 +39,7 @@ PointSet AllPoints(const Topology& topology) {
   return points;
 }
 
-Outline TransformPoints(const Topology& topology, Outline outline, const PointSet& points,
+Outline TransformPoints(const Topology& topology, const Outline& outline, const PointSet& points,
                         const Homography& transform) {
   return CopyPoints(topology, outline, points, Transformed(outline, transform));
 }

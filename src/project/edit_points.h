@@ -18,7 +18,7 @@ inline int PositionControl(const Topology& topology, int point) {
 }
 
 // Points take their handles and their feather with them.
-Outline TransformPoints(const Topology& topology, Outline outline, const PointSet& points,
+Outline TransformPoints(const Topology& topology, const Outline& outline, const PointSet& points,
                         const Homography& transform);
 
 // Moves a Bezier handle. If its point was smooth, the other handle turns to keep it so, unless

@@ -20,10 +20,10 @@ EMBED(stroke_frag, SHADERS "stroke.frag");
 namespace rotofold {
 
 const EmbeddedFiles& Embedded() {
-  static const EmbeddedFiles kFiles = {
+  static const EmbeddedFiles files = {
       CONTENTS(text_font),  CONTENTS(bold_font),     CONTENTS(icon_font),   CONTENTS(image_vert),
       CONTENTS(plate_frag), CONTENTS(heat_map_frag), CONTENTS(stroke_vert), CONTENTS(stroke_frag)};
-  return kFiles;
+  return files;
 }
 
 }  // namespace rotofold

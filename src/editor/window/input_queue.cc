@@ -16,7 +16,7 @@ constexpr Vec2 kNowhere = {-FLT_MAX, -FLT_MAX};
 
 // As editor/actions.h spells it; empty for a key that has no name there.
 std::string KeyName(int key, int scancode) {
-  static const std::map<int, const char*> kNames = {
+  static const std::map<int, const char*> names = {
       {GLFW_KEY_SPACE, "Space"},    {GLFW_KEY_ENTER, "Enter"},
       {GLFW_KEY_KP_ENTER, "Enter"}, {GLFW_KEY_ESCAPE, "Esc"},
       {GLFW_KEY_DELETE, "Delete"},  {GLFW_KEY_BACKSPACE, "Backspace"},
@@ -25,7 +25,7 @@ std::string KeyName(int key, int scancode) {
       {GLFW_KEY_HOME, "Home"},      {GLFW_KEY_END, "End"},
       {GLFW_KEY_PAGE_UP, "PageUp"}, {GLFW_KEY_PAGE_DOWN, "PageDown"},
       {GLFW_KEY_KP_ADD, "+"},       {GLFW_KEY_KP_SUBTRACT, "-"}};
-  if (kNames.contains(key)) return kNames.at(key);
+  if (names.contains(key)) return names.at(key);
   if (key >= GLFW_KEY_F1 && key <= GLFW_KEY_F12) return "F" + std::to_string(key - GLFW_KEY_F1 + 1);
   if (key >= GLFW_KEY_KP_0 && key <= GLFW_KEY_KP_9)
     return "Num" + std::to_string(key - GLFW_KEY_KP_0);

@@ -109,8 +109,8 @@ void SolverRows(Ui& ui, Shape& shape) {
              {"Automatic", "Translation", "Similarity", "Affine", "Perspective"});
   Tooltip(ui, "How the shape moves as a whole");
   OccluderRow(ui, shape);
-  FormRow("Edges");
-  ImGui::Checkbox("Follow the image's", &settings.use_edges);
+  FormRow("Evidence");
+  ImGui::Checkbox("Image edges", &settings.use_edges);
   Tooltip(ui, "Switch this off for a shape that is not drawn on an edge");
   EnumChoice("Method", settings.method, {"Rotofold", "Roto++ (manifold only)"});
   FormRow("Guide matte");

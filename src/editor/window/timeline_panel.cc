@@ -140,7 +140,9 @@ class TimelinePanel : public Panel {
     Surface("tracks", area);
     TakeInput(ui, all, keys);
     followed_ = editor.frame();
-    ImGui::PushClipRect(ToIm(area.min), ToIm(area.max), true);
+    // Keys and numbers on the end frames reach past the tracks.
+    const Vec2 overhang = {Scaled(7), 0};
+    ImGui::PushClipRect(ToIm(area.min - overhang), ToIm(area.max + overhang), false);
     for (const Track& row : {ruler, keys, strip}) PaintBox(row.box, kBarColor);
     DrawRuler(editor, ruler);
     if (const Shape* shape = editor.ActiveShape()) {

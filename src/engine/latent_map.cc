@@ -7,7 +7,16 @@ namespace {
 
 constexpr Size kVarianceSize = {128, 128};
 
+// The nearest point within `tether` of the line between two keys.
+Vec2 Tethered(Vec2 latent, Vec2 from, Vec2 to, double tether) {
+  const Vec2 along = Normalized(to - from);
+  const Vec2 foot = from + std::clamp(Dot(latent - from, along), 0.0, Length(to - from)) * along;
+  return Length(latent - foot) <= tether ? latent : foot + tether * Normalized(latent - foot);
+}
+
 void TracePath(const Project& project, LatentMap& map, Progress& progress) {
+  // A frame that is like no key is nearest to the mean shape, which lies off the map on all sides.
+  const double tether = 0.2 * map.manifold.LatentBounds().Extent().x;
   progress.AddWork(map.frames.size());
   const std::vector<ShapeKey>& keys = map.shape.keys;
   for (int frame = map.frames.first; frame <= map.frames.last; ++frame) {
@@ -21,11 +30,11 @@ void TracePath(const Project& project, LatentMap& map, Progress& progress) {
       const size_t before = std::max<std::ptrdiff_t>(next - keys.begin() - 1, 0);
       const double along =
           double(frame - keys[before].frame) / std::max(keys[after].frame - keys[before].frame, 1);
-      const Vec2 start =
-          Lerp(map.manifold.keys()[before].latent, map.manifold.keys()[after].latent, along);
-      const Embedding found =
-          map.manifold.Embed(WorldOutline(project, map.shape, frame).controls, start);
-      map.path.push_back({found.pose, map.Constrain(found.latent)});
+      const Vec2 from = map.manifold.keys()[before].latent;
+      const Vec2 to = map.manifold.keys()[after].latent;
+      const Embedding found = map.manifold.Embed(WorldOutline(project, map.shape, frame).controls,
+                                                 Lerp(from, to, along));
+      map.path.push_back({found.pose, map.Constrain(Tethered(found.latent, from, to, tether))});
     }
     progress.Advance();
   }
@@ -35,14 +44,9 @@ void TracePath(const Project& project, LatentMap& map, Progress& progress) {
 Box BoundsOf(const LatentMap& map, const LatentMap* previous) {
   Box used;
   for (const Embedding& key : map.manifold.keys()) used.Extend(key.latent);
-  // A few wild frames must not squeeze the keys into a corner.
-  const Box near_keys = map.manifold.LatentBounds();
-  const Box reach = {near_keys.min - 0.5 * near_keys.Extent(),
-                     near_keys.max + 0.5 * near_keys.Extent()};
-  for (const Placement& frame : map.path) {
-    if (reach.Contains(frame.latent)) used.Extend(frame.latent);
-  }
-  const double side = std::max({used.Extent().x, used.Extent().y, 0.75 * near_keys.Extent().x});
+  for (const Placement& frame : map.path) used.Extend(frame.latent);
+  const double side =
+      std::max({used.Extent().x, used.Extent().y, 0.75 * map.manifold.LatentBounds().Extent().x});
   const auto square = [&](double share) {
     const Vec2 half = share * side / 2 * Vec2{1, 1};
     return Box{used.Center() - half, used.Center() + half};

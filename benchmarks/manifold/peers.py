@@ -104,7 +104,7 @@ def train_gpytorch(shapes: Array, _baseline: Any, device: str) -> list[Array]:
 
 
 def torch_objective(data: Any, theta: Any) -> tuple[Any, Any]:
-    """Values and hand-derived gradients for a batch, with no autograd and no wait for the device."""
+    """Values and hand-derived gradients for a batch, with no autograd and no waiting."""
     import torch
 
     count, keys, columns = data.shape
@@ -171,7 +171,7 @@ def train_torch_batch(shapes: Array, _baseline: Any, device: str, graph: bool) -
 
     def advance() -> None:
         direction, shares = -gradient, []
-        for step, change in zip(steps, changes):
+        for step, change in zip(steps, changes, strict=True):
             shares.append(dot(step, direction)[:, None])
             direction = torch.addcmul(direction, shares[-1], change, value=-1)
         direction = gain * direction

@@ -68,7 +68,8 @@ class Race:
 
     def score(self, parameters: list[peers.Array]) -> float:
         """The baseline's own objective, for each element."""
-        values = [self.baseline.objective(*pair)[0] for pair in zip(parameters, self.data)]
+        pairs = zip(parameters, self.data, strict=True)
+        values = [self.baseline.objective(*pair)[0] for pair in pairs]
         return float(sum(values) / self.data.size)
 
     def train(self, label: str) -> None:

@@ -30,7 +30,7 @@ bool Playhead::Advance(double now, double frame_rate, const std::function<bool(i
   if (!shown_at_ || now - *shown_at_ > 1 + period) shown_at_ = now;
   const int before = frame_;
   const FrameRange loop = range();
-  for (; *shown_at_ + period <= now; *shown_at_ += period) {
+  while (*shown_at_ + period <= now) {
     int next = frame_ + direction_;
     if (!loop.Contains(next)) next = direction_ > 0 ? loop.first : loop.last;
     if (!ready(next) && loop.Contains(frame_)) {
@@ -38,6 +38,7 @@ bool Playhead::Advance(double now, double frame_rate, const std::function<bool(i
       break;
     }
     frame_ = next;
+    *shown_at_ += period;
   }
   return frame_ != before;
 }

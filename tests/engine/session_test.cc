@@ -154,7 +154,7 @@ TEST(Session, RandomEditsWithUndoRedoSaveAndLoadLoseNothing) {
   const auto session = OpenSolved(SampleProject(2, 4, 3, {0, 11}), "cpu");
   std::vector<Project> states = {session->project()};
   size_t present = 0;
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): the same run each time.
   for (int step = 0; step < 10'000; ++step) {
     if (step % 7 == 6 && present > 0) {
       session->Undo();
@@ -261,7 +261,7 @@ TEST(Session, KillsWhileSavingAndAutosavingLeaveWholeProjects) {
   const fs::path file = folder / "p.json";
   const Project project = SampleProject(2, 8, 4, {0, 20});
   SaveProject(project, file);
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): the same run each time.
   for (int kills = 0; kills < 200; ++kills) {
     std::array<int, 2> started = {};
     ASSERT_EQ(pipe(started.data()), 0);

@@ -43,6 +43,7 @@ void AddGeometry(Hasher& hasher, const Project& project, const Shape& shape, Fra
   if (to != shape.keys.end()) ++to;
   for (const ShapeKey& key : std::span(from, to)) {
     hasher.Add(key.frame);
+    hasher.Add(key.frame < range.first && key.interpolation == Interpolation::kHold);
     hasher.AddAll(key.value.controls);
     hasher.AddAll(key.value.feather);
     hasher.AddAll(key.value.widths);
@@ -92,11 +93,18 @@ std::uint64_t GapInputs(const Project& project, const Shape& shape, FrameRange g
   hasher.Add(static_cast<int>(shape.settings.method));
   hasher.Add(static_cast<int>(shape.settings.motion));
   hasher.Add(shape.settings.use_edges);
-  // By name alone, since the project may move.
-  hasher.AddAll(shape.settings.guide.filename().u8string());
+  // By name alone, since the project may move. Sequences tend to differ only in their folders.
+  const std::filesystem::path& guide = shape.settings.guide;
+  hasher.AddAll(guide.filename().u8string());
+  if (guide.filename().string().find_first_of("#%") != std::string::npos) {
+    hasher.AddAll(guide.parent_path().filename().u8string());
+  }
   for (const Id id : shape.settings.occluders) {
-    if (const Shape* occluder = FindShape(project, id))
-      AddGeometry(hasher, project, *occluder, gap);
+    const Shape* occluder = FindShape(project, id);
+    const FrameRange present = occluder ? Lifetime(*occluder, gap) : FrameRange();
+    if (present.empty()) continue;
+    hasher.AddAll(std::array{present.first, present.last});
+    AddGeometry(hasher, project, *occluder, gap);
   }
   return std::max<std::uint64_t>(hasher.Finish(), 1);
 }

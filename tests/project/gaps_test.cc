@@ -60,6 +60,21 @@ TEST_F(SolvedProject, SettingsAndTransformsAreInputsButLooksAreNot) {
   EXPECT_EQ(Stale().size(), 4U);
 }
 
+TEST_F(SolvedProject, SoAreAGuidesFolderAndWhenAnOccluderIsThere) {
+  project.shapes.push_back(
+      {.id = 2, .topology = shape().topology, .keys = {{1001, outline}}, .last_frame = 1012});
+  shape().settings = {.occluders = {2}, .guide = "/shot/v1/####.png"};
+  const auto inputs = [&] { return GapInputs(project, shape(), {1011, 1019}); };
+  const std::uint64_t first = inputs();
+  shape().settings.guide = "/moved/v1/####.png";
+  EXPECT_EQ(inputs(), first);
+  project.shapes[1].last_frame = 1015;
+  const std::uint64_t second = inputs();
+  EXPECT_NE(second, first);
+  shape().settings.guide = "/moved/v2/####.png";
+  EXPECT_NE(inputs(), second);
+}
+
 TEST_F(SolvedProject, LockedFramesNeverGoStale) {
   shape().locked_ranges = {{1011, 1025}};
   shape().keys[2].value.controls[0].x += 1;

@@ -48,7 +48,7 @@ std::vector<FeatureTrack> LongFeatures(const Project& project, const Shot& shot,
     keys.push_back({key.frame, WorldOutline(project, shape, key.frame).controls});
   }
   std::vector<FeatureTrack> features = TrackFeatures(
-      *shot.plate, frames, Places(shape.topology, keys).factor(),
+      *shot.plate, frames, Places(shape.topology, keys, shot.size).factor(),
       [&](int frame) { return RegionOf(project, shot, shape, frame); }, progress);
   std::erase_if(features, [&](const FeatureTrack& feature) {
     return std::ssize(feature.positions) < std::min(kShortestTrack, frames.size());

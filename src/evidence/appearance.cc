@@ -7,21 +7,20 @@
 namespace rotofold {
 namespace {
 
+// The colour cue. The background is tracked better than the object, so it is searched less widely.
+constexpr float kColorWeight = 1.5;
 constexpr float kObjectFalloff = 0.5;
 constexpr float kBackgroundFalloff = 0.94;
-
 constexpr float kPaletteShare = 0.11;
-constexpr float kStranger = 0.002;
-constexpr float kColorWeight = 1.5;
+// The density of a colour that no reference has.
+constexpr float kNewToObject = 0.0024;
+constexpr float kNewToBackground = 0.002;
+// The motion cue, on squared colour differences.
 constexpr float kMotionWeight = 0.46;
 constexpr float kMotionNoise = 40;
-constexpr float kUnknownError = 99;
+constexpr float kUnknownError = 100;
 constexpr float kErrorCap = 2000;
 constexpr float kOddsCap = 4.9;
-constexpr float kStrangerBias = 1.2;
-constexpr float kErrorRadius = 1;
-
-// Within 0.01 of the logarithm of a positive number, and unlike std::log it vectorises.
 Row RoughLog(Row x) {
   const auto bits = reinterpret_cast<IntRow>(x);
   const Row mantissa = reinterpret_cast<Row>((bits & 0x7fffff) | 0x3f800000) - 1;
@@ -39,7 +38,7 @@ Plane PatchError(const ColorPlanes& color, std::span<const int> runs, const Refe
     const Row trust = Max(Load(reference.weight[i]), Filled(trust_everywhere));
     Store(kUnknownError + trust * (squared - kUnknownError), error[i]);
   });
-  return BoxBlurred(error, kErrorRadius);
+  return BoxBlurred(error, 1);
 }
 
 }  // namespace
@@ -69,8 +68,8 @@ Plane AppearanceOdds(Device& device, const ColorPlanes& color, std::span<const i
       return (Load(layer.sum[i]) + kPaletteShare * from_palette) /
              (Load(layer.support[i]) + kPaletteShare);
     };
-    const Row by_color = (density(inside, palette_inside) + kStranger * kStrangerBias) /
-                         (density(outside, palette_outside) + kStranger);
+    const Row by_color = (density(inside, palette_inside) + kNewToObject) /
+                         (density(outside, palette_outside) + kNewToBackground);
     const Row unseen_on_key = (1 - Load(background.key.weight[i])) * kErrorCap;
     const Row as_background = Min(Load(background_error[i]),
                                   Load(key_background_error[i]) + kMotionNoise + unseen_on_key);

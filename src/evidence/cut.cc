@@ -7,14 +7,13 @@
 namespace rotofold {
 namespace {
 
-constexpr float kFlatCost = 4;  // In log odds for each pixel of boundary.
+// In log odds for each pixel of boundary: through flat colour, and along a strong edge.
+constexpr float kFlatCost = 4;
 constexpr float kEdgeCost = 0.8;
-constexpr float kEdgeContrast = 7.6;
+constexpr float kEdgeContrast = 7.6;  // The colour difference at which the cost is half way.
 constexpr float kSoftness = 2.1;
-constexpr float kCutIterations = 30;
-constexpr float kSettled = 2.0;
-
-// The cost of a boundary between each pixel of the runs and the one `step` indices on.
+constexpr float kSettled = 2;  // Pixels among log odds this strong are left as they are.
+constexpr int kCutIterations = 30;
 Plane CutCosts(const ColorPlanes& color, std::span<const int> runs, int step) {
   Plane costs(color[0].rect, kFlatCost);
   ForEachIndex(runs, [&](int i) {

@@ -6,17 +6,18 @@
 namespace rotofold {
 namespace {
 
+// How far either side of the line to look: in pixels, and as a share of the motion across it.
 constexpr float kStillReach = 2.1;
-constexpr float kBlurReach = 0.23;  // Of the motion across the edge.
+constexpr float kBlurReach = 0.23;
 constexpr float kColorNoise = 4;
-constexpr float kRoughShare = 1;
-constexpr float kHabitSmoothing = 3.1;
-constexpr float kHabitShare = 1;
 constexpr float kLeastSigma = 0.1;
+constexpr double kUnknown = 100;
+// In places along the outline.
+constexpr float kHabitSmoothing = 3.1;
 constexpr float kPresenceSmoothing = 5;
+// Steps in the palette's log odds across the line.
 constexpr float kAbsent = 0.1;
 constexpr float kPresent = 0.5;
-constexpr double kUnknown = 100;
 
 struct Edge {
   double offset;
@@ -45,7 +46,7 @@ Edge MeasureEdge(const ColorPlanes& picture, Vec2 point, Vec2 normal, double rea
     // What a steady fade from one colour to the other does not explain.
     lowest = std::min(lowest, share);
     const Color stray = color - (far + lowest * change);
-    rough += kRoughShare * Dot(stray, stray) / kCount;
+    rough += Dot(stray, stray) / kCount;
   }
   return {(covered - kCount / 2.0) * step, std::min(reach * reach * rough / contrast, kUnknown)};
 }
@@ -86,7 +87,7 @@ EdgeOffsets LearnHabit(std::span<const EdgeOffsets> on_keys, bool closed) {
     const double mean = moments[1][i] / moments[0][i];
     const double spread = std::max(moments[2][i] / moments[0][i] - mean * mean, 0.0);
     habit.offset.push_back(mean);
-    habit.variance.push_back(kHabitShare * spread + 1 / moments[0][i]);
+    habit.variance.push_back(spread + 1 / moments[0][i]);
   }
   return habit;
 }

@@ -8,19 +8,23 @@
 namespace rotofold {
 namespace {
 
-// Lengths are in working pixels, and weights in log odds.
+// Lengths are in working pixels.
 constexpr double kMargin = kBandWidth + kReferenceReach;
 constexpr double kSearchMargin = 64;
 constexpr double kKeyMargin = 96;
-constexpr float kPriorWeight = 1.0;
+constexpr float kBridge = 6;
+// The log odds that the predicted shape gives: a step of this height and width, on a gentle slope.
+constexpr float kPriorWeight = 1;
 constexpr float kPriorWidth = 2;
 constexpr float kPriorSlope = 0.088;
+// The same for the warped key, halved where its squared colour difference reaches kKeyMatch.
 constexpr float kKeyPriorWeight = 1.8;
 constexpr float kKeyPriorWidth = 1.5;
 constexpr float kKeyMatch = 150;
-constexpr float kBridge = 6;
-constexpr float kBackgroundStiffness = 4.8;
+// And for the outline that was then cut, as this pass's vote against the other's.
 constexpr float kResultWeight = 0.45;
+constexpr float kLeastMatched = 0.2;
+constexpr float kBackgroundStiffness = 4.8;
 
 Row Saturate(Row value) { return value / (1 + Abs(value)); }
 
@@ -45,7 +49,7 @@ Plane KeyMatch(const ColorPlanes& color, const Reference& key) {
 
 KeyPass::KeyPass(const PassContext& context, int frame, const Polyline& key)
     : context_(context),
-      outline_(key),
+      outline_(context.footage.Confined(key)),
       key_(ReadKey(frame, kKeyMargin)),
       last_(ReadKey(frame, kMargin)),
       object_(key_, last_.distance.rect),
@@ -54,7 +58,7 @@ KeyPass::KeyPass(const PassContext& context, int frame, const Polyline& key)
 }
 
 LabelledFrame KeyPass::Read(int frame, double margin) const {
-  const PixelRect window = AlignedWindow(BoundingBox(outline_.points), margin, kWindowAlignment);
+  const PixelRect window = context_.footage.Window(BoundingBox(outline_.points), margin);
   Plane visible = Reframed(Plane(Intersection(window, context_.footage.bounds()), 1), window);
   for (const Polyline& occluder : context_.occluders(frame)) {
     const Plane distance = SignedDistance(occluder, window);
@@ -70,13 +74,13 @@ LabelledFrame KeyPass::ReadKey(int frame, double margin) const {
   return key;
 }
 
-void KeyPass::Step(int frame, bool find_outline) {
+bool KeyPass::Step(int frame, bool find_outline) {
   Plane weight(last_.distance.rect);
   const auto half_width = static_cast<float>(ridge_ ? ridge_->half_width() : 0);
   ForEachIndex(weight.rect, [&](int i) {
     Store(Load(last_.visible[i]) * Ramp(Load(last_.distance[i]) + half_width), weight[i]);
   });
-  TrackObject(frame, weight);
+  if (!TrackObject(frame, weight)) return false;
   LabelledFrame now = Read(frame, kMargin);
   log_odds_ = {};
   if (find_outline && ridge_) {
@@ -89,22 +93,34 @@ void KeyPass::Step(int frame, bool find_outline) {
     Store(Load(log_odds_[i]) + kResultWeight * Saturate(Load(now.distance[i])), log_odds_[i]);
   });
   last_ = std::move(now);
+  return true;
 }
 
-void KeyPass::TrackObject(int frame, const Plane& weight) {
+bool KeyPass::TrackObject(int frame, const Plane& weight) {
   const Box box = BoundingBox(outline_.points);
+  const Vec2 expected = (skipped_ + 1) * velocity_;
   const PixelRect searched =
-      AlignedWindow({box.min + velocity_, box.max + velocity_}, kSearchMargin, kWindowAlignment);
-  flow_ = MatchLayer(last_.picture, weight, BuildPyramid(context_.footage.Read(frame, searched)),
-                     {.inner = &last_.distance,
-                      .expected = velocity_,
-                      .previous = flow_.empty() ? nullptr : &flow_});
+      context_.footage.Window({box.min + expected, box.max + expected}, kSearchMargin);
+  PatchFlow flow =
+      MatchLayer(last_.picture, weight, BuildPyramid(context_.footage.Read(frame, searched)),
+                 {.inner = &last_.distance,
+                  .expected = expected,
+                  .previous = flow_.empty() ? nullptr : &flow_});
+  // A flash or a dropout passes; a change that lasts has to be lived with.
+  constexpr int kMostSkipped = 3;
+  if (flow.MatchedShare() < kLeastMatched && skipped_ < kMostSkipped) {
+    ++skipped_;
+    return false;
+  }
+  flow_ = std::move(flow);
   velocity_ = {};
   for (Vec2& point : outline_.points) {
     const Vec2 motion = flow_.At(point);
-    point += motion;
-    velocity_ += motion / outline_.size();
+    point = context_.footage.Confined(point + motion);
+    velocity_ += motion / (outline_.size() * (skipped_ + 1));
   }
+  skipped_ = 0;
+  return true;
 }
 
 OffsetPlanes KeyPass::TrackBackground(const LabelledFrame& now, const Plane& distance) {

@@ -29,7 +29,8 @@ class KeyPass {
 
   // `frame` is next to the last one. Without `find_outline`, the outline is only carried along;
   // once that is so, it must stay so.
-  void Step(int frame, bool find_outline);
+  // False, with nothing changed, if the object cannot be seen on that frame.
+  bool Step(int frame, bool find_outline);
 
   // The object's motion over the last step.
   const PatchFlow& flow() const { return flow_; }
@@ -42,7 +43,7 @@ class KeyPass {
   // Its distance is left for the caller to fill in.
   LabelledFrame Read(int frame, double margin) const;
   LabelledFrame ReadKey(int frame, double margin) const;
-  void TrackObject(int frame, const Plane& weight);
+  bool TrackObject(int frame, const Plane& weight);
   OffsetPlanes TrackBackground(const LabelledFrame& now, const Plane& distance);
   void FindOutline(int frame, const LabelledFrame& now, const Plane& weight);
 
@@ -54,6 +55,7 @@ class KeyPass {
   BackgroundLayer background_;
   std::optional<Ridge> ridge_;  // Of an open stroke.
   PatchFlow flow_;
+  int skipped_ = 0;  // Frames since `last_`.
   Vec2 velocity_;
   Vec2 background_velocity_;
   Plane log_odds_;

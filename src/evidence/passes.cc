@@ -12,8 +12,8 @@
 namespace rotofold {
 namespace {
 
-constexpr float kFusedBridge = 8;
-constexpr float kFadeShare = 0.6;
+constexpr float kFusedBridge = 8;  // Working pixels.
+constexpr float kFadeShare = 0.6;  // Of a gap, in which both passes have a say.
 
 // The backward pass's share of frame `t` of `count`. In a long gap only the middle is shared, which
 // bounds the memory for log odds.
@@ -46,7 +46,7 @@ PassRecord RunPass(const PassContext& context, FrameRange frames, int key_frame,
                    Progress& progress) {
   const int count = frames.size();
   const Path unmoved(count, key);
-  PassRecord record{unmoved, std::vector(models.size(), unmoved)};
+  PassRecord record{std::vector<bool>(count), unmoved, std::vector(models.size(), unmoved)};
   if (context.FindsOutlines()) {
     record.outlines = record.snapped = unmoved;
     record.log_odds.resize(count);
@@ -57,7 +57,15 @@ PassRecord RunPass(const PassContext& context, FrameRange frames, int key_frame,
   for (int t = key_frame - frames.first + step; t >= 0 && t < count; t += step) {
     // Close to the far key, the other pass has the only say.
     const bool counts = !will_fuse || !key.closed || BackwardShare(t, count) != (step > 0 ? 1 : 0);
-    pass.Step(frames.first + t, context.FindsOutlines() && counts);
+    if (!pass.Step(frames.first + t, context.FindsOutlines() && counts)) {
+      record.blind[t] = true;
+      for (Path& path : record.planar) path[t] = path[t - step];
+      for (Path* path : {&record.flow, &record.snapped}) {
+        if (!path->empty()) (*path)[t] = (*path)[t - step];
+      }
+      progress.Advance();
+      continue;
+    }
     record.flow[t] = Mapped(record.flow[t - step], carry);
     const PlanarFit planar(pass.flow());
     for (size_t m = 0; m < models.size(); ++m) {
@@ -67,8 +75,8 @@ PassRecord RunPass(const PassContext& context, FrameRange frames, int key_frame,
       record.snapped[t] = key.closed ? Mapped(record.snapped[t - step], carry) : pass.outline();
       if (key.closed && counts) {
         const Polyline& outline = record.outlines[t] = TurningLike(key, pass.outline());
-        record.snapped[t] =
-            PointsAt(outline, MatchElastically(record.snapped[t], outline).in_target);
+        const Polyline carried = context.footage.Confined(record.snapped[t]);
+        record.snapped[t] = PointsAt(outline, MatchElastically(carried, outline).in_target);
         if (will_fuse && IsShared(t, count)) record.log_odds[t] = pass.log_odds();
       }
     }
@@ -87,7 +95,7 @@ Path FuseOutlines(const PassContext& context, FrameRange frames, const PassRecor
     const auto share = static_cast<float>(BackwardShare(t, count));
     const PassRecord& nearer = share < 0.5 ? forward : backward;
     outlines[t] = nearer.outlines[t];
-    if (!IsShared(t, count)) return;
+    if (!IsShared(t, count) || forward.blind[t] || backward.blind[t]) return;
     const PixelRect window = nearer.log_odds[t].rect;
     Plane odds = Reframed(forward.log_odds[t], window, kFarOutside);
     const Plane other = Reframed(backward.log_odds[t], window, kFarOutside);

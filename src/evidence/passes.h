@@ -11,6 +11,7 @@ namespace rotofold {
 
 // What a KeyPass found on each frame of a span, indexed from the span's first frame.
 struct PassRecord {
+  std::vector<bool> blind;   // Where the object could not be seen; the paths stand still there.
   Path flow;                 // The key's places, carried by the dense tracker alone.
   std::vector<Path> planar;  // The same by the planar tracker, for each motion model.
   // Only if the pass finds outlines, all of which run the same way round as the key:

@@ -5,9 +5,11 @@
 namespace rotofold {
 namespace {
 
+// Colour differences.
 constexpr float kDifferenceCap = 60;
 constexpr float kRobustDifference = 20;
 constexpr float kNoise = 3;
+// The weight of pixels outside the layer, against the mean of the patch.
 constexpr float kContextWeight = 0.27;
 constexpr float kLost = 1e6;
 

@@ -6,12 +6,13 @@
 namespace rotofold {
 
 inline constexpr int kPatchSize = 8;
+inline constexpr float kNoMatchCost = 17;
 
 // Where a patch was found, as an offset, and how well.
 struct PatchMatch {
   Vec2 offset;
   Information information;
-  float cost = 0;  // The mean colour difference.
+  float cost = 0;  // The RMS colour difference, which levels off a little above kNoMatchCost.
 };
 
 // A square of colour in which only the pixels that have weight count, so that an object is

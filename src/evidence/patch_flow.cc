@@ -8,14 +8,15 @@ namespace {
 constexpr int kSpacing = PatchFlow::kSpacing;
 constexpr float kLeastMass = 0.02;
 constexpr float kDeep = 23;
-constexpr float kDetourCost =
-    0.7;  // Colour difference for each pixel away from the coarser level's motion.
+// In mean colour difference: the cost of each pixel away from the coarser level's motion, the most
+// that can add up to, and the cost above which a patch searches its surroundings.
+constexpr float kDetourCost = 0.7;
 constexpr float kDetourCap = 5;
-constexpr float kPoorMatch = 11;  // Above this cost, a patch searches its surroundings.
+constexpr float kPoorMatch = 11;
 constexpr float kSmoothness = 0.62;
-constexpr float kMotionEdge =
-    0.3;  // Neighbours that differ by much more belong to different parts.
-constexpr float kSmoothingSweeps = 4;
+// Neighbours whose motions differ by many more pixels than this belong to different parts.
+constexpr float kMotionEdge = 0.3;
+constexpr int kSmoothingSweeps = 4;
 
 struct WholeOffset {
   int x;
@@ -272,6 +273,16 @@ Vec2 PatchFlow::At(Vec2 position) const {
     }
   }
   return scale / total * sum;
+}
+
+double PatchFlow::MatchedShare() const {
+  double matched = 1e-9;
+  double total = 1e-9;
+  for (const Cell& cell : cells_) {
+    matched += cell.cost < kNoMatchCost ? cell.mass : 0;
+    total += cell.mass;
+  }
+  return matched / total;
 }
 
 PatchFlow MatchLayer(const Pyramid& source, const Plane& weight, const Pyramid& target,

@@ -36,6 +36,9 @@ class PatchFlow {
   // The motion at any position, both in working pixels.
   Vec2 At(Vec2 position) const;
 
+  // The share of the layer that found anything like itself; 1 if there was nothing to match.
+  double MatchedShare() const;
+
  private:
   int level_ = 0;
   PixelRect grid_;
@@ -44,7 +47,7 @@ class PatchFlow {
 
 struct FlowOptions {
   int finest_level = 0;
-  // Where this reaches kFarDistance, deep inside the object, level 0 is not needed.
+  // The distance inside the outline, if known. Deep inside, level 0 is not needed.
   const Plane* inner = nullptr;
   Vec2 expected;  // The search is centred on this motion.
   // The layer's motion on the step before, over the frame before; each part may well keep it up.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "plate/image.h"
+
 namespace rotofold {
 namespace {
 
@@ -16,12 +18,13 @@ double RoughLength(const Cubic& c) {
 
 }  // namespace
 
-Places::Places(const Topology& topology, std::span<const Anchor> anchors)
+Places::Places(const Topology& topology, std::span<const Anchor> anchors, Size frame)
     : num_segments_(topology.NumSegments()), closed_(topology.closed) {
   for (const Anchor& anchor : anchors) {
-    const Vec2 extent = BoundingBox(Flatten(topology, anchor.controls, 1)).Extent();
-    factor_ =
-        std::max(factor_, static_cast<int>(std::ceil((extent.x + extent.y) / 2 / kWorkingSize)));
+    const PixelRect shown =
+        PixelsAround(BoundingBox(Flatten(topology, anchor.controls, 1)), 0, frame);
+    factor_ = std::max(
+        factor_, static_cast<int>(std::ceil((shown.width + shown.height) / 2.0 / kWorkingSize)));
   }
   for (int segment = 0; segment < num_segments_; ++segment) {
     double length = 0;

@@ -8,8 +8,8 @@ namespace rotofold {
 // The places on a spline at which evidence is gathered, a few working pixels apart.
 class Places {
  public:
-  // The anchors' size sets the working scale.
-  Places(const Topology& topology, std::span<const Anchor> anchors);
+  // The size of what the frame shows of the anchors sets the working scale.
+  Places(const Topology& topology, std::span<const Anchor> anchors, Size frame);
 
   int size() const { return static_cast<int>(stencils_.size()); }
   // Image pixels to a working pixel.

@@ -73,7 +73,9 @@ class SpanEvidence {
   Places places_;
   mutable WorkingFootage footage_;
   MotionModel motion_ = MotionModel::kSimilarity;
+  std::vector<bool> blind_;  // The frames on which the footage says nothing.
   Track flow_;
+  Track planar_;
   std::vector<Track> tracks_;
   std::vector<double> presence_;  // Of an edge, at each place.
   bool loose_ = false;            // The keys show an edge almost nowhere.

@@ -1,5 +1,7 @@
 #include "evidence/track.h"
 
+#include <algorithm>
+
 #include "evidence/elastic_match.h"
 
 namespace rotofold {
@@ -46,6 +48,19 @@ Track Blend(const Path& forward, const Path& backward, bool slide) {
   }
   track.squared_miss = SmoothedAlong(track.squared_miss, first.closed, kMissSmoothing);
   return track;
+}
+
+void AllowForBending(const Track& dense, Track& planar) {
+  std::vector<double> parting(planar.squared_miss.size());
+  for (size_t t = 0; t < planar.path.size(); ++t) {
+    const Polyline& line = planar.path[t];
+    for (int i = 0; i < line.size(); ++i) {
+      const double apart = Dot(dense.path[t][i] - line[i], line.Normal(i));
+      parting[i] = std::max(parting[i], apart * apart - dense.squared_miss[i]);
+    }
+  }
+  parting = SmoothedAlong(parting, planar.path[0].closed, kMissSmoothing);
+  std::ranges::transform(planar.squared_miss, parting, planar.squared_miss.begin(), std::plus());
 }
 
 }  // namespace rotofold

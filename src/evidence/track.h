@@ -22,4 +22,8 @@ struct Track {
 // the far key.
 Track Blend(const Path& forward, const Path& backward, bool slide);
 
+// A shape that bends and bends back between two keys lets a planar track land perfectly. So where
+// the dense tracker parts from it on the way, by more than its own miss, that counts as a miss too.
+void AllowForBending(const Track& dense, Track& planar);
+
 }  // namespace rotofold

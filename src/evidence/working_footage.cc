@@ -76,6 +76,24 @@ std::vector<Plane> ReadShrunk(const Plate& plate, int frame, PixelRect window, i
 
 PixelRect WorkingFootage::bounds() const { return ShrunkBounds(plate_, factor_); }
 
+Vec2 WorkingFootage::Confined(Vec2 position) const {
+  constexpr double kBeyond = 32;
+  const PixelRect frame = bounds();
+  // In this order, a coordinate that is not a number is confined too.
+  return {std::min(std::max(-kBeyond, position.x), frame.width + kBeyond),
+          std::min(std::max(-kBeyond, position.y), frame.height + kBeyond)};
+}
+
+Polyline WorkingFootage::Confined(Polyline line) const {
+  for (Vec2& point : line.points) point = Confined(point);
+  return line;
+}
+
+PixelRect WorkingFootage::Window(const Box& box, double margin) const {
+  const std::array corners = {Confined(box.min), Confined(box.max)};
+  return AlignedWindow(BoundingBox(corners), margin, kWindowAlignment);
+}
+
 ColorPlanes WorkingFootage::Read(int frame, PixelRect window) {
   constexpr size_t kMaxFrames = 48;
   // Later requests for this frame will be for nearly the same window.

@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "evidence/plane.h"
+#include "evidence/polyline.h"
 #include "plate/plate.h"
 
 namespace rotofold {
@@ -27,6 +28,13 @@ class WorkingFootage {
   int factor() const { return factor_; }
   // The frame's own pixels, in working coordinates.
   PixelRect bounds() const;
+
+  // The nearest position that is in the frame or just beyond it. Nothing further out is looked at,
+  // so a shape costs no more than the frame, however far it reaches.
+  Vec2 Confined(Vec2 position) const;
+  Polyline Confined(Polyline line) const;
+  // An aligned window round the confined box.
+  PixelRect Window(const Box& box, double margin) const;
 
   // `window` may reach past the frame: the edge pixels repeat there.
   ColorPlanes Read(int frame, PixelRect window);

@@ -12,15 +12,16 @@
 namespace rotofold {
 namespace {
 
-// Lengths are in RMS radii of the shape.
+// Lengths are in RMS radii of the shape. The deformation's variance is a least one, plus multiples
+// of what the observations leave unexplained and of the keys' own variance.
 constexpr float kLeastSpread = 0.01;
-constexpr float kDeviationSpread = 1.1;
 constexpr float kUnexplainedShare = 4;
-constexpr float kSureShare = 0.1;
+constexpr float kDeviationSpread = 1.1;
+constexpr float kSureShare = 0.1;   // Of the keys' variance, left even where the manifold is sure.
+constexpr float kStepShare = 0.56;  // Of the spread, from one frame to the next.
 constexpr float kCorrelationLength = 0.62;
-constexpr float kStepShare = 0.56;
 constexpr float kShortestLink = 0.02;
-constexpr float kOutlier = 2.4;
+constexpr float kOutlier = 2.4;  // Standard deviations.
 
 using Vector = std::vector<double>;
 

@@ -50,7 +50,10 @@ class SolveCommand : public Command {
         }
       }
       const std::vector<Id> ids = ChosenShapes(project);
-      for (const Id id : ids) Configure(FindShape(project, id)->settings);
+      for (const Id id : ids) {
+        Shape& shape = *FindShape(project, id);
+        if (!shape.locked) Configure(shape.settings);
+      }
       project = SolveProject(project, shot, ids, options_, context.progress);
     } catch (const Error& error) {
       throw Error("{}: {}", project_.string(), error.what());

@@ -7,7 +7,7 @@
 namespace rotofold {
 namespace {
 
-// The earlier solution as evidence: it has the footage's motion in it, and needs only to be bent
+// The earlier solution has the footage's motion in it, and needs only to be bent
 // towards the anchors that have changed.
 class EarlierSolution {
  public:
@@ -20,9 +20,9 @@ class EarlierSolution {
     for (const Anchor& anchor : span.anchors) on_anchors_.push_back(Controls(anchor.frame));
   }
 
-  void Observe(int frame, std::vector<Observation>& observations) const {
-    constexpr int kPlacesPerSegment = 3;
-    if (on_anchors_.empty() || !Knows(frame)) return;
+  // Nothing if the earlier solution does not reach this frame and the anchors.
+  std::optional<std::vector<Vec2>> Bent(int frame) const {
+    if (on_anchors_.empty() || !Knows(frame)) return std::nullopt;
     const std::vector<Vec2> earlier = Controls(frame);
     std::vector<Vec2> bent = earlier;
     for (size_t a = 0; a < on_anchors_.size(); ++a) {
@@ -34,16 +34,7 @@ class EarlierSolution {
         bent[i] += share * motion.Linear(anchor.controls[i] - on_anchors_[a][i]);
       }
     }
-    const std::vector<double> doubt = Doubt(frame);
-    for (int segment = 0; segment < shape_.topology.NumSegments(); ++segment) {
-      const auto information = Information::Isotropic(10 / (0.1 + doubt[segment] * doubt[segment]));
-      const bool ends = !shape_.topology.closed && segment + 1 == shape_.topology.NumSegments();
-      for (int i = 0; i < kPlacesPerSegment + (ends ? 1 : 0); ++i) {
-        const CurvePlace place = {segment, 1.0 * i / kPlacesPerSegment};
-        observations.push_back(
-            {frame, place, PositionStencil(shape_.topology, place)(bent), information});
-      }
-    }
+    return bent;
   }
 
   std::vector<double> Doubt(int frame) const {
@@ -78,27 +69,29 @@ std::vector<SolvedGap> PreviewShape(const Project& project, const Shot& shot, co
       solution.push_back(std::move(*kept));
       continue;
     }
-    if (!manifold) {
-      manifold =
-          ShapeManifold::Train(WorldKeys(project, shape), {.device = ParseDeviceChoice(device)});
-    }
     std::vector<SolvedFrame> frames = LockedFrames(shape, gap);
     for (const Span& span : SpansOf(project, shape, gap)) {
       const EarlierSolution earlier(project, before, shape, span);
-      std::vector<Observation> observations;
-      for (int frame = span.wanted.first; frame <= span.wanted.last; ++frame)
-        earlier.Observe(frame, observations);
-      ShotSolver solver(shape.topology, *manifold, span.frames, span.anchors,
-                        SolverOptions(shape.settings, shape.settings.motion));
-      solver.Fit(observations);
+      std::optional<ShotSolver> blind;
       for (int frame = span.wanted.first; frame <= span.wanted.last; ++frame) {
+        // Without footage there is no motion to keep.
+        std::optional<std::vector<Vec2>> controls = shot.plate ? earlier.Bent(frame) : std::nullopt;
+        if (!controls) {
+          if (!manifold)
+            manifold = ShapeManifold::Train(WorldKeys(project, shape),
+                                            {.device = ParseDeviceChoice(device)});
+          if (!blind)
+            blind.emplace(shape.topology, *manifold, span.frames, span.anchors,
+                          SolverOptions(shape.settings, shape.settings.motion));
+          controls = blind->Controls(frame);
+        }
         frames[frame - gap.first] =
-            MakeSolvedFrame(project, shape, frame, solver.Controls(frame), earlier.Doubt(frame));
+            MakeSolvedFrame(project, shape, frame, std::move(*controls), earlier.Doubt(frame));
       }
     }
     solution.push_back({gap.first, std::move(frames)});
   }
-  return solution;
+  return WithLockedFramesBeyond(std::move(solution), shape, shot.frames);
 }
 
 }  // namespace rotofold

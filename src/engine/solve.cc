@@ -76,6 +76,7 @@ class Batch {
                                     : SolvedGap{gap.range.first, std::move(gap.frames),
                                                 GapInputs(project_, job.shape, gap.range)});
       }
+      solution = WithLockedFramesBeyond(std::move(solution), job.shape, shot_.frames);
     }
     return solutions;
   }

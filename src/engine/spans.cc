@@ -4,6 +4,7 @@
 
 #include "project/evaluate.h"
 #include "project/gaps.h"
+#include "project/limits.h"
 
 namespace rotofold {
 namespace {
@@ -37,7 +38,12 @@ std::vector<Vec2> TurnedFeather(const Topology& topology, const Outline& key,
   return feather;
 }
 
-double Rounded(double value, double steps) { return std::round(value * steps) / steps; }
+// Within what a project may hold, so that one runaway shape cannot keep the others from being
+// saved.
+double Rounded(double value, double steps) {
+  return std::min<double>(std::max<double>(-kMaxCoordinate, std::round(value * steps) / steps),
+                          kMaxCoordinate);
+}
 
 }  // namespace
 
@@ -61,7 +67,11 @@ std::vector<Span> SpansOf(const Project& project, const Shape& shape, FrameRange
   for (int frame = gap.first; frame <= gap.last; ++frame) {
     if (FindLockedFrame(shape, frame)) close_span(frame);
   }
-  close_span(next_key != shape.keys.end() ? std::optional(next_key->frame) : std::nullopt);
+  // A hold key ends a shot, as it were: the frames after it owe nothing to the next key.
+  const bool holds =
+      next_key != shape.keys.begin() && next_key[-1].interpolation == Interpolation::kHold;
+  close_span(next_key != shape.keys.end() && !holds ? std::optional(next_key->frame)
+                                                    : std::nullopt);
   return spans;
 }
 
@@ -118,6 +128,24 @@ std::vector<SolvedFrame> LockedFrames(const Shape& shape, FrameRange gap) {
       frames[frame - gap.first] = *locked;
   }
   return frames;
+}
+
+std::vector<SolvedGap> WithLockedFramesBeyond(std::vector<SolvedGap> solution, const Shape& shape,
+                                              FrameRange shot) {
+  const FrameRange life = Lifetime(shape, shot);
+  for (const SolvedGap& stored : shape.solution) {
+    const auto is_kept = [&](int frame) {
+      return stored.Range().Contains(frame) && !life.Contains(frame) && IsLocked(shape, frame) &&
+             !FindKey(shape, frame);
+    };
+    for (FrameRange run = {stored.first}; run.first <= stored.Range().last;
+         run.first = run.last + 2) {
+      for (run.last = run.first - 1; is_kept(run.last + 1);) ++run.last;
+      if (!run.empty()) solution.push_back({run.first, LockedFrames(shape, run)});
+    }
+  }
+  std::ranges::sort(solution, {}, &SolvedGap::first);
+  return solution;
 }
 
 std::optional<SolvedGap> KeptGap(const Project& project, const Shape& shape, FrameRange gap) {

@@ -35,6 +35,10 @@ SolvedFrame MakeSolvedFrame(const Project& project, const Shape& shape, int fram
 // A gap's frames before it is solved: the locked ones as they are stored, and the others empty.
 std::vector<SolvedFrame> LockedFrames(const Shape& shape, FrameRange gap);
 
+// Adds the locked frames that lie outside the lifetime or the shot, which may be widened again.
+std::vector<SolvedGap> WithLockedFramesBeyond(std::vector<SolvedGap> solution, const Shape& shape,
+                                              FrameRange shot);
+
 // The stored solution, cut to `gap`, if it is fresh.
 std::optional<SolvedGap> KeptGap(const Project& project, const Shape& shape, FrameRange gap);
 

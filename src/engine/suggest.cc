@@ -22,8 +22,16 @@ std::vector<double> Benefits(const Shape& shape, const SolvedGap& gap) {
     for (int away = 1; away <= count; ++away) {
       const int i = forward ? away - 1 : count - away;
       const double doubt = FrameDoubt((*gap.frames)[i]);
-      sum += (keyed ? away : 1) * doubt;
-      benefits[i] += sum / (keyed ? away : 1) - doubt / 2;
+      sum += away * doubt;
+      // Towards an open end, a key only starts the drift afresh.
+      benefits[i] += (keyed ? sum / away : away * doubt) - doubt / 2;
+    }
+  }
+  // A key near the middle also shortens the trackers' way the most.
+  if (FindKey(shape, gap.first - 1) && FindKey(shape, gap.first + count)) {
+    for (int i = 0; i < count; ++i) {
+      const double u = (i + 1.0) / (count + 1);
+      benefits[i] *= std::pow(4 * u * (1 - u), 0.3);
     }
   }
   return benefits;

@@ -121,6 +121,55 @@ TEST_F(SolveTest, ATrackerThatLosesTheObjectDoesNotPinTheShape) {
             1);
 }
 
+TEST_F(SolveTest, FollowsAStrideBetweenTwoKeysThatAreAlike) {
+  Generate({.frames = kStrideFrames + 1, .periodic = true});
+  UseKeys({0, kStrideFrames});
+  Solve();
+  EXPECT_LT(WorstMiss(), 0.8);
+}
+
+TEST_F(SolveTest, ABlackFrameDisturbsNoOtherFrame) {
+  shot.plate = MakePlate(shot.plate->info(), [&](int frame) {
+    return frame == 2 ? Image(shot.size, 3) : synthetic.plate->Read(frame);
+  });
+  for (const std::vector<int>& keys : {std::vector{0, 6}, std::vector{0}}) {
+    UseKeys(keys);
+    shape().last_frame = 6;
+    Solve();
+    for (const int frame : {1, 3, 4, 5}) EXPECT_LT(Miss(frame), 0.8) << frame;
+    EXPECT_LT(Miss(2), 1.5);
+  }
+}
+
+TEST_F(SolveTest, FollowsAShapeThatPansOutOfTheFrameToAKeyBeyondIt) {
+  constexpr int kPan = 30;
+  const Image still = synthetic.plate->Read(0);
+  shot.plate = MakePlate(shot.plate->info(), [&](int frame) {
+    Image panned(shot.size, 3, 0.3);
+    for (int y = 0; y < still.height; ++y) {
+      std::copy(still.Pixel(kPan * frame, y), still.Pixel(0, y) + 3 * still.width,
+                panned.Pixel(0, y));
+    }
+    return panned;
+  });
+  const auto truth = [&](int frame) {
+    return Transformed(TrueKey(0).value, Homography::Translation({-1.0 * kPan * frame, 0}));
+  };
+  shape().keys = {{0, truth(0)}, {12, truth(12)}};
+  Solve();
+  for (const int frame : {3, 6, 8}) {
+    const Vec2 front = BoundingBox(OutlineAt(shape(), frame).controls).max;
+    EXPECT_LT(Length(front - BoundingBox(truth(frame).controls).max), 4) << frame;
+  }
+}
+
+TEST_F(SolveTest, AHoldKeyIsNotDrawnTowardsTheNext) {
+  shape().keys[0].interpolation = Interpolation::kHold;
+  shape().keys[1].value = Transformed(shape().keys[1].value, Homography::Translation({60, 0}));
+  Solve();
+  EXPECT_LT(Miss(5), 0.8);
+}
+
 TEST_F(SolveTest, AFullSolveDependsOnTheKeysAloneAndNotOnTheThreadCount) {
   SetThreadCount(1);
   Solve();
@@ -145,6 +194,11 @@ TEST_F(SolveTest, LockedFramesSurviveAFullSolveAndAnchorTheirNeighbours) {
     EXPECT_EQ(*FindSolvedFrame(shape(), frame), *FindSolvedFrame(before, frame));
   EXPECT_LT(Miss(2), 0.5);
   EXPECT_GT(Miss(5), 0.5);
+
+  shape().last_frame = 3;
+  Solve();
+  EXPECT_EQ(*FindSolvedFrame(shape(), 4), *FindSolvedFrame(before, 4));
+  EXPECT_EQ(FindSolvedFrame(shape(), 5), nullptr);
 }
 
 TEST_F(SolveTest, SolvesInTheImageAndStoresInTheShapesOwnSpace) {

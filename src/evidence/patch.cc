@@ -10,7 +10,7 @@ constexpr float kDifferenceCap = 60;
 constexpr float kRobustDifference = 20;
 constexpr float kNoise = 3;
 // The weight of pixels outside the layer, against the mean of the patch.
-constexpr float kContextWeight = 0.27;
+constexpr float kContextWeight = 0.4;
 constexpr float kLost = 1e6;
 
 static_assert(kPatchSize == kRowLength);

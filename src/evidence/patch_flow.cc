@@ -13,9 +13,9 @@ constexpr float kDeep = 23;
 constexpr float kDetourCost = 0.7;
 constexpr float kDetourCap = 5;
 constexpr float kPoorMatch = 11;
-constexpr float kSmoothness = 0.62;
+constexpr float kSmoothness = 1;
 // Neighbours whose motions differ by many more pixels than this belong to different parts.
-constexpr float kMotionEdge = 0.3;
+constexpr float kMotionEdge = 3;
 constexpr int kSmoothingSweeps = 4;
 
 struct WholeOffset {

@@ -11,7 +11,7 @@ constexpr int kFirst = kWidest + 1;
 constexpr int kOffsets = kCount - 2 * kFirst - 1;
 constexpr float kFaint = 20;        // A colour difference.
 constexpr float kStrayCost = 0.01;  // For each pixel of offset, where a perfect ridge gains 1.
-constexpr float kKinkCost = 0.08;
+constexpr float kKinkCost = 0.03;
 constexpr float kRidgeSmoothing = 1.5;
 
 using Profile = std::array<Color, kCount>;

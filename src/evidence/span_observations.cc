@@ -18,7 +18,7 @@ constexpr float kTrackSigma = 0.23;
 constexpr float kMissShare = 0.7;
 constexpr float kArchPower = 1.9;
 constexpr float kDrift = 0.15;
-constexpr float kTrackAlong = 0.039;
+constexpr float kTrackAlong = 0.08;
 constexpr float kOffFrameWeight = 0.002;
 // One step of the dense tracker.
 constexpr float kSteadySigma = 0.3;

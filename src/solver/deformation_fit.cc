@@ -17,9 +17,9 @@ namespace {
 constexpr float kLeastSpread = 0.01;
 constexpr float kUnexplainedShare = 4;
 constexpr float kDeviationSpread = 1.1;
-constexpr float kSureShare = 0.1;   // Of the keys' variance, left even where the manifold is sure.
-constexpr float kStepShare = 0.56;  // Of the spread, from one frame to the next.
-constexpr float kCorrelationLength = 0.62;
+constexpr float kSureShare = 0.1;  // Of the keys' variance, left even where the manifold is sure.
+constexpr float kStepShare = 0.3;  // Of the spread, from one frame to the next.
+constexpr float kCorrelationLength = 1.3;
 constexpr float kShortestLink = 0.02;
 constexpr float kOutlier = 2.4;  // Standard deviations.
 

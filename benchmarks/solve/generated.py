@@ -130,7 +130,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         if "chatter" in arguments.parts:
             print("Pixels: RMS jitter along the normal, mean error, mean stray of the points")
-            motions = {
+            motions: dict[str, list[object]] = {
                 "still": ["--speed", 0],
                 "rigid": ["--rigid"],
                 "strolling": ["--speed", 0.5],

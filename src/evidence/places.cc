@@ -11,6 +11,9 @@ namespace {
 constexpr float kPlaceSpacing = 3;
 constexpr float kWorkingSize = 520;  // The most that a shape's width and height average.
 
+constexpr float kWidestFrame = 1900;
+constexpr float kLeastSize = 30;
+
 double RoughLength(const Cubic& c) {
   return (Length(c[1] - c[0]) + Length(c[2] - c[1]) + Length(c[3] - c[2]) + Length(c[3] - c[0])) /
          2;
@@ -23,8 +26,12 @@ Places::Places(const Topology& topology, std::span<const Anchor> anchors, Size f
   for (const Anchor& anchor : anchors) {
     const PixelRect shown =
         PixelsAround(BoundingBox(Flatten(topology, anchor.controls, 1)), 0, frame);
+    const double size = (shown.width + shown.height) / 2.0;
+    // Motion and blur grow with the plate, so on a large one even a small shape is shrunk.
+    const double for_plate =
+        std::min(frame.width / kWidestFrame, static_cast<float>(size) / kLeastSize);
     factor_ = std::max(
-        factor_, static_cast<int>(std::ceil((shown.width + shown.height) / 2.0 / kWorkingSize)));
+        {factor_, static_cast<int>(std::ceil(size / kWorkingSize)), static_cast<int>(for_plate)});
   }
   for (int segment = 0; segment < num_segments_; ++segment) {
     double length = 0;

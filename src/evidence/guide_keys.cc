@@ -91,7 +91,7 @@ std::vector<double> Parametrize(const Polyline& outline, int segments) {
 std::vector<double> FollowOn(const Topology& topology, std::span<const Vec2> earlier,
                              const Polyline& outline) {
   constexpr int kSteps = 8;
-  constexpr double kLoyalty = 0.7;
+  constexpr double kLoyalty = 0.85;
   const int segments = topology.NumSegments();
   Polyline before;
   for (int i = 0; i < segments * kSteps; ++i) {
@@ -112,6 +112,27 @@ std::vector<double> FollowOn(const Topology& topology, std::span<const Vec2> ear
         std::fmod(parameters[i] + std::lerp(mean, lead[i], kLoyalty) + 2 * segments, segments);
   }
   return parameters;
+}
+
+// Fits, slides each parameter towards the spline's nearest place, and fits again.
+std::vector<Vec2> FitClosely(const Topology& topology, std::vector<double> parameters,
+                             const Polyline& outline) {
+  constexpr int kRounds = 4;
+  constexpr double kLongestSlide = 0.1;
+  const int segments = topology.NumSegments();
+  for (int round = 0; round < kRounds; ++round) {
+    const std::vector<Vec2> controls = FitSmoothBezier(topology, parameters, outline.points);
+    for (int i = 0; i < outline.size(); ++i) {
+      const int segment = std::min(static_cast<int>(parameters[i]), segments - 1);
+      const CurvePlace place = {segment, parameters[i] - segment};
+      const Vec2 tangent = TangentStencil(topology, place)(controls);
+      const double slide = Dot(outline[i] - PositionStencil(topology, place)(controls), tangent) /
+                           (SquaredLength(tangent) + 1);
+      parameters[i] = std::fmod(
+          parameters[i] + std::clamp(slide, -kLongestSlide, kLongestSlide) + segments, segments);
+    }
+  }
+  return FitSmoothBezier(topology, parameters, outline.points);
 }
 
 }  // namespace
@@ -140,11 +161,15 @@ std::vector<ShapeKey> TraceGuideKeys(const Plate& guide, FrameRange frames, Prog
       .num_points = std::clamp(static_cast<int>(longest * kSampleSpacing / kPointSpacing), 6, 96)};
   std::vector<ShapeKey> keys;
   std::vector<Vec2> controls;
-  for (const int i : chosen) {
+  // Through every frame, since points are easiest to follow over small steps.
+  for (int i = chosen.front(); i <= chosen.back(); ++i) {
     const Polyline& outline = outlines[i];
-    const std::vector<double> parameters = keys.empty() ? Parametrize(outline, topology.num_points)
-                                                        : FollowOn(topology, controls, outline);
-    controls = FitSmoothBezier(topology, parameters, outline.points);
+    controls = FitClosely(topology,
+                          keys.empty() ? Parametrize(outline, topology.num_points)
+                                       : FollowOn(topology, controls, outline),
+                          outline);
+    progress.ThrowIfCancelled();
+    if (!std::ranges::binary_search(chosen, i)) continue;
     Outline& key = keys.emplace_back(frame_of[i]).value;
     for (const Vec2 control : controls) {
       key.controls.push_back(

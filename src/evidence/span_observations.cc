@@ -86,7 +86,7 @@ void SpanEvidence::SightOutline(int t, const Polyline& current,
                                 std::vector<Sighting>& sightings) const {
   const Polyline outline = PointsAt(outlines_[t], EvenIndices(outlines_[t], 2, 4000));
   const std::vector<double> off_plane = DistancesTo(planar_.path[t], outline.points);
-  const bool tested = request_.use_planar && request_.anchors.size() == 2;
+  const bool tested = request_.use_planar && request_.anchors.size() == 2 && !request_.guide;
   const double leeway = 1 + std::pow(planar_.MeanMiss() / kRigidMiss, 3);
   const auto sight = [&](double place, double index, double share) {
     const int near = current.Wrap(static_cast<int>(place));

@@ -10,7 +10,9 @@ namespace rotofold {
 namespace {
 
 // How far along the outline a move carries, in mean spacings of its points.
+// A frame that has been solved is mostly right, and its faults are local.
 constexpr float kReach = 2.2;
+constexpr float kSolvedReach = 0.7;
 // The variance of moves along the manifold, against that of local ones.
 constexpr float kManifoldShare = 0.02;
 
@@ -32,7 +34,7 @@ class MovePrior {
       along_[chain[i]] = length_;
       length_ += Length(controls[chain[(i + 1) % chain.size()]] - controls[chain[i]]) + 1e-2;
     }
-    const double reach = kReach * length_ / topology.num_points;
+    const double reach = (doubt.empty() ? kReach : kSolvedReach) * length_ / topology.num_points;
     length_ /= reach;
     for (double& along : along_) along /= reach;
     if (std::ssize(doubt) == topology.num_points) {

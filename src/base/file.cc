@@ -80,7 +80,7 @@ void ReplaceFile(const fs::path& path, const std::function<void(const fs::path&)
 void WriteFile(const fs::path& path, std::string_view contents, Durability durability) {
   const auto write = [&](const fs::path& temporary) {
     std::ofstream file(temporary, std::ios::binary);
-    file.write(contents.data(), std::ssize(contents));
+    file << contents;
     file.close();
     if (!file) ThrowErrno();
   };

@@ -1,6 +1,7 @@
 #include "evidence/patch_flow.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace rotofold {
 namespace {
@@ -103,7 +104,7 @@ class LevelMatcher {
 
   PatchFlow Match() && {
     for (const Site& site : active_) SearchFirst(site);
-    for (auto site = active_.rbegin(); site != active_.rend(); ++site) SearchAgainAndRefine(*site);
+    for (Site& site : std::views::reverse(active_)) SearchAgainAndRefine(site);
     Smooth();
     if (coarser_.empty()) Extrapolate();
     return std::move(flow_);

@@ -29,6 +29,7 @@ PlanarFit::PlanarFit(const PatchFlow& flow) {
 
 double PlanarFit::MedianMotion(double Vec2::* axis) const {
   std::vector<double> motions;
+  motions.reserve(features_.size());
   for (const Feature& feature : features_) motions.push_back((feature.to - feature.from).*axis);
   const auto middle = motions.begin() + std::ssize(motions) / 2;
   std::ranges::nth_element(motions, middle);

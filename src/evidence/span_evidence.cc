@@ -45,6 +45,7 @@ SpanEvidence::SpanEvidence(const Plate& plate, Device& device, EvidenceRequest r
             keys, progress);
   if (!closed || !use_edges) return;
   std::vector<EdgeOffsets> on_keys;
+  on_keys.reserve(keys.size());
   for (size_t k = 0; k < keys.size(); ++k) {
     on_keys.push_back(MeasureEdgesOn(request_.anchors[k].frame - request_.frames.first, keys[k]));
   }

@@ -13,9 +13,8 @@ struct IntelligentDrag::State {
   DragField field;
 };
 
-IntelligentDrag::IntelligentDrag(const Project& project, const Shot& /*shot*/, const Shape& shape,
-                                 int frame, std::span<const int> dragged,
-                                 std::span<const int> pinned) {
+IntelligentDrag::IntelligentDrag(const Project& project, const Shape& shape, int frame,
+                                 std::span<const int> dragged, std::span<const int> pinned) {
   // The first drag keys the frame, and after that its neighbours tell which points are in doubt.
   const SolvedFrame* solved = nullptr;
   for (const int near : {frame, frame - 1, frame + 1})

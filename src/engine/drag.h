@@ -3,7 +3,6 @@
 #include <memory>
 #include <span>
 
-#include "engine/shot.h"
 #include "project/document.h"
 
 namespace rotofold {
@@ -13,7 +12,7 @@ namespace rotofold {
 class IntelligentDrag {
  public:
   // `dragged` and `pinned` are point indices.
-  IntelligentDrag(const Project& project, const Shot& shot, const Shape& shape, int frame,
+  IntelligentDrag(const Project& project, const Shape& shape, int frame,
                   std::span<const int> dragged, std::span<const int> pinned);
   ~IntelligentDrag();
 

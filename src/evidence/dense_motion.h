@@ -14,8 +14,8 @@ struct Arrival {
   Plane cover;           // The weight that has landed on each pixel.
 };
 
-// `weight` is over the window of `source`, and the result over that of `target`.
 // Turns a level 0 flow round. Where patches disagree, a pixel follows the one that matches it best.
+// `weight` is over the window of `source`, and the result over that of `target`.
 Arrival Arrive(const PatchFlow& flow, const ColorPlanes& source, const Plane& weight,
                const ColorPlanes& target);
 

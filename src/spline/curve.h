@@ -29,8 +29,6 @@ struct Stencil {
 Stencil PositionStencil(const Topology& topology, CurvePlace place);
 // The derivative by t.
 Stencil TangentStencil(const Topology& topology, CurvePlace place);
-// One control by itself.
-inline Stencil ControlStencil(int control) { return {{control, control, control, control}, {1}}; }
 
 using Cubic = std::array<Vec2, 4>;
 

@@ -269,7 +269,7 @@ TEST_F(SolveTest, APreviewBendsOnlyTheGapsBesideTheEditAndKeepsTheirMotion) {
 
 TEST_F(SolveTest, ADragLandsExactlyHoldsPinsAndStartsFromTheOutlineAsItIs) {
   const Outline before = OutlineAt(shape(), 3);
-  const IntelligentDrag drag(project, shot, shape(), 3, std::array{5}, std::array{7});
+  const IntelligentDrag drag(project, shape(), 3, std::array{5}, std::array{7});
   EXPECT_EQ(drag.Step({}), before);
   const Outline after = drag.Step({9, -4});
   EXPECT_LT(Length(after.controls[3 * 5] - before.controls[3 * 5] - Vec2{9, -4}), 1e-9);

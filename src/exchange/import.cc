@@ -4,6 +4,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "base/text.h"
 #include "exchange/animated_parts.h"
 #include "exchange/importer.h"
 #include "plate/image_file.h"
@@ -137,14 +138,10 @@ Imported ImportSplines(std::string_view text, ImportFormat format, std::string_v
                        const ImportOptions& options) {
   Importer importer(options, text.size());
   try {
-    if (format == ImportFormat::kSilhouette) {
-      ReadSilhouette(text, importer);
-    } else if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
-      throw Error("line 1: the text is UTF-16; save it as UTF-8");
-    } else {
-      if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-      (format == ImportFormat::kNuke ? ReadNuke : ReadShake)(text, importer);
-    }
+    const auto read = format == ImportFormat::kNuke    ? ReadNuke
+                      : format == ImportFormat::kShake ? ReadShake
+                                                       : ReadSilhouette;
+    read(DecodeText(std::string(text)), importer);
     Finish(importer, format);
   } catch (const Error& error) {
     throw Error("{}: {}", source, error.what());

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <charconv>
-#include <limits>
 
 #include "base/error.h"
 #include "base/file.h"
+#include "base/text.h"
 #include "lift/table.h"
 
 namespace rotofold::lift {
@@ -15,9 +15,9 @@ constexpr std::uintmax_t kMaxBytes = 2'000'000'000;
 
 template <typename Parse>
 auto ParseFile(const std::filesystem::path& path, const Parse& parse) {
-  const std::string text = ReadFile(path, kMaxBytes);
+  std::string bytes = ReadFile(path, kMaxBytes);
   try {
-    return parse(text);
+    return parse(DecodeText(std::move(bytes)));
   } catch (const Error& error) {
     throw Error("{}: {}", path.string(), error.what());
   }
@@ -29,12 +29,13 @@ class Numbering {
   Numbering(const Table& table, int column, std::string_view name) {
     for (int row = 0; row < table.values.rows(); ++row) {
       const double value = table.values[row][column];
-      if (std::isnan(value)) throw Error("line {}: the {} is missing", table.lines[row], name);
-      if (value != std::trunc(value) || std::abs(value) > std::numeric_limits<int>::max()) {
-        throw Error("line {}: the {} is {}, and must be a whole number below 2^31",
-                    table.lines[row], name, value);
+      if (!numbers_.empty() && numbers_.back() == value) continue;
+      try {
+        if (std::isnan(value)) throw Error("{} is missing", name);
+        numbers_.push_back(WholeNumber(value, name));
+      } catch (const Error& error) {
+        throw Error("line {}: {}", table.lines[row], error.what());
       }
-      if (numbers_.empty() || numbers_.back() != value) numbers_.push_back(static_cast<int>(value));
     }
     std::ranges::sort(numbers_);
     numbers_.erase(std::unique(numbers_.begin(), numbers_.end()), numbers_.end());
@@ -52,7 +53,7 @@ class Numbering {
 
 // A table whose first columns are the frame and the point, laid out by them.
 struct Grid {
-  explicit Grid(const Table& table) : frames(table, 0, "frame"), points(table, 1, "point") {
+  explicit Grid(const Table& table) : frames(table, 0, "the frame"), points(table, 1, "the point") {
     CheckSize(frames.numbers().size(), points.numbers().size());
     rows.assign(frames.numbers().size() * points.numbers().size(), -1);
     for (int row = 0; row < table.values.rows(); ++row) {

@@ -20,8 +20,6 @@ using Cells = std::span<const std::string>;
 
 constexpr std::string_view kSeparators = ",;\t| ";
 constexpr int kMaxHeaderLine = 100;
-// Far beyond any image, and small enough to square.
-constexpr double kMaxMagnitude = 1e12;
 
 // Calls `visit` with each line's number and cells, until it returns false.
 void ForEachRow(std::string_view text, char separator,
@@ -190,12 +188,15 @@ Reading Read(std::string_view text, const Header& header,
 
 }  // namespace
 
+int WholeNumber(double value, std::string_view what) {
+  if (value != std::trunc(value) || std::abs(value) > std::numeric_limits<int>::max()) {
+    throw Error("{} is {}, and must be a whole number below 2^31", what, value);
+  }
+  return static_cast<int>(value);
+}
+
 Table ParseTable(std::string_view text, const std::vector<std::string_view>& columns,
                  std::string_view optional) {
-  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
-    throw Error("the text is UTF-16; save it as CSV in UTF-8");
-  }
-  while (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
   const Header header = FindHeader(text, columns, optional);
   Reading reading = Read(text, header, columns, '.');
   if (reading.bad_line > 0 || reading.grouped_line > 0) {

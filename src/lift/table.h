@@ -7,6 +7,12 @@
 
 namespace rotofold::lift {
 
+// Of any number that is read: far beyond any image, and small enough to square.
+inline constexpr double kMaxMagnitude = 1e12;
+
+// Throws Error, starting with `what`, unless an int holds the value.
+int WholeNumber(double value, std::string_view what);
+
 // Named columns of numbers from a CSV file.
 struct Table {
   Matrix values;           // The columns in the order asked for. NaN for an empty cell, NaN or NA.

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "base/text.h"
 #include "project/evaluate.h"
 #include "project/file.h"
 #include "project/json_text.h"
@@ -110,8 +111,7 @@ void Read(const Value& value, T& to) {
 template <typename T>
   requires std::is_enum_v<T>
 void Read(const Value& value, T& to) {
-  std::string word(value.As<std::string_view>("text"));
-  for (char& c : word) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  const std::string word = LowerCase(std::string(value.As<std::string_view>("text")));
   const auto words = Spellings(to);
   const auto found = std::ranges::find(words, word);
   if (found == words.end()) {
@@ -307,11 +307,7 @@ Project ReadProject(const Value& root, const std::filesystem::path& path) {
 }
 
 // simdjson is ten times as fast as nlohmann-json, but only the latter says where an error is.
-simdjson::dom::element ParseJson(simdjson::dom::parser& parser, std::string& text) {
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
-    throw Error("the text is UTF-16; save it as UTF-8");
-  }
-  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+simdjson::dom::element ParseJson(simdjson::dom::parser& parser, const std::string& text) {
   simdjson::dom::element root;
   simdjson::error_code error = parser.allocate(text.size(), kMaxNesting);
   if (!error) error = parser.parse(text).get(root);
@@ -327,7 +323,7 @@ simdjson::dom::element ParseJson(simdjson::dom::parser& parser, std::string& tex
 Project ParseProject(std::string text, const std::filesystem::path& path) {
   try {
     simdjson::dom::parser parser;
-    return ReadProject({ParseJson(parser, text)}, path);
+    return ReadProject({ParseJson(parser, DecodeText(std::move(text)))}, path);
   } catch (const Error& error) {
     throw Error("{}: {}", path.string(), error.what());
   }

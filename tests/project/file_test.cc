@@ -173,7 +173,7 @@ TEST(ProjectFile, NamesThePlaceAndCauseOfEachFault) {
   const std::vector<std::pair<std::string, std::string>> faults = {
       {"", "line 1, column 1"},
       {"{\n  \"format\": \"rotofold\",\n  }", "malformed JSON: line 3, column 3"},
-      {"\xFF\xFE{", "UTF-16"},
+      {"\xFF\xFE{", "UTF-16 text is damaged at byte 2"},
       {std::string(100'000, '[') + std::string(100'000, ']'), "nest over"},
       {"[1]", "not a Rotofold project"},
       {R"({"format": "rotofold", "version": 2, "new": 1})", "version: 2 is newer"},

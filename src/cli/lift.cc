@@ -10,6 +10,7 @@
 #include "engine/lift_files.h"
 #include "engine/solve.h"
 #include "lift/csv.h"
+#include "lift/model_file.h"
 #include "plate/image_file.h"
 #include "project/file.h"
 #include "project/gaps.h"
@@ -83,7 +84,7 @@ class LiftCommand : public Command {
     CheckUsage();
     CheckOutputs();
     if (!intrinsics_.empty()) options_.lens = lift::ReadLens(intrinsics_);
-    if (!model_.empty()) options_.space = LoadShapeSpace(model_);
+    if (!model_.empty()) options_.space = lift::LoadShapeSpace(model_);
     if (!reference_.empty()) options_.reference = lift::ReadShapes(reference_);
     if (!examples_.empty()) options_.examples = lift::ReadShapes(examples_);
     options_.refine_cameras = !fixed_cameras_;

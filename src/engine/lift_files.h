@@ -3,15 +3,10 @@
 #include <filesystem>
 
 #include "lift/reconstruction.h"
-#include "lift/shape_space.h"
 
-// The files that a lift gives, beside the CSV of lift/csv.h. docs/lift.md describes them.
+// The files that a lift gives, beside those of lift/csv.h and lift/model_file.h.
 
 namespace rotofold {
-
-void SaveShapeSpace(const lift::ShapeSpace& space, const std::filesystem::path& path);
-// Throws Error, naming the file and the cause.
-lift::ShapeSpace LoadShapeSpace(const std::filesystem::path& path);
 
 // glTF 2.0, binary if the extension is .glb: the object as a mesh with animated morph targets, and
 // the moving camera. Frame n is at n / frame_rate seconds, or later if any frame is negative.

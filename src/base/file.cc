@@ -9,11 +9,15 @@
 #include <random>
 
 #include "base/error.h"
+#include "base/path.h"
 
 namespace rotofold {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr fs::perms kAnyWrite =
+    fs::perms::owner_write | fs::perms::group_write | fs::perms::others_write;
 
 [[noreturn]] void ThrowErrno() { throw std::system_error(errno, std::generic_category()); }
 
@@ -66,9 +70,15 @@ std::string ReadFile(const fs::path& path, std::uintmax_t max_bytes) {
 void ReplaceFile(const fs::path& path, const std::function<void(const fs::path&)>& write,
                  Durability durability) {
   try {
-    const fs::path target = fs::weakly_canonical(fs::absolute(path));
-    if (fs::exists(target) && !fs::is_regular_file(target)) {
-      throw Error("{}: cannot write: it is not an ordinary file", path.string());
+    const fs::path target = RealPath(path);
+    if (const fs::file_status status = fs::status(target); fs::exists(status)) {
+      if (!fs::is_regular_file(status)) {
+        throw Error("{}: cannot write: it is not an ordinary file", path.string());
+      }
+      // Renaming needs only the folder's permission, and would pass over the file's.
+      if ((status.permissions() & kAnyWrite) == fs::perms::none) {
+        throw Error("{}: cannot write: the file is read-only", path.string());
+      }
     }
     fs::create_directories(target.parent_path());
     WriteBeside(target, write, durability);

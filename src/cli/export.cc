@@ -29,14 +29,10 @@ class ExportCommand : public Command {
       throw UsageError("--tolerance must be above 0");
     }
     if (!frames_.empty()) options_.frames = ParseFrames(frames_);
-    std::error_code ignored;
-    if (std::filesystem::equivalent(project_, out_, ignored)) {
-      throw Error("{}: the output would replace the project", out_.string());
-    }
     const auto [project, shot] = LoadShot(project_);
     Exported exported;
     try {
-      exported = ExportFile(project, shot, out_, options_, context.progress);
+      exported = ExportFile(project, shot, out_, options_, context.progress, project_);
     } catch (const Error& error) {
       throw Error("{}: {}", project_.string(), error.what());
     }

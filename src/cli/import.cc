@@ -1,8 +1,11 @@
 #include "engine/import.h"
 
-#include "base/error.h"
+#include <fmt/core.h>
+
 #include "cli/command.h"
 #include "cli/values.h"
+#include "engine/output_guard.h"
+#include "plate/movie.h"
 #include "project/file.h"
 
 namespace rotofold {
@@ -22,18 +25,12 @@ class ImportCommand : public Command {
   }
 
   void Run(const CommandContext& /*context*/) override {
-    std::error_code ignored;
-    if (std::filesystem::equivalent(file_, out_, ignored)) {
-      throw Error("{}: the output would replace the input", out_.string());
-    }
     Project footage = {.plate = plate_};
+    OutputGuard(footage, {file_}).Check(out_);
+    if (IsImageName(out_) || IsMovieName(out_)) throw UsageError("--out must end in .json");
     if (!size_.empty()) footage.size = ParseSize(size_);
     ImportOptions options = {.size = footage.size};
-    if (!plate_.empty()) {
-      const Shot shot = OpenShot(footage);
-      RefuseToOverwriteFootage(shot, out_);
-      options = ImportOptionsFor(shot);
-    }
+    if (!plate_.empty()) options = ImportOptionsFor(OpenShot(footage));
     options.frame_offset = offset_;
     options.keep_in_betweens = !keys_only_;
     const Imported imported = ImportFile(file_, options);

@@ -8,10 +8,11 @@
 #include "cli/command.h"
 #include "cli/values.h"
 #include "engine/lift_files.h"
+#include "engine/output_guard.h"
 #include "engine/solve.h"
 #include "lift/csv.h"
 #include "lift/model_file.h"
-#include "plate/image_file.h"
+#include "plate/movie.h"
 #include "project/file.h"
 #include "project/gaps.h"
 
@@ -37,13 +38,6 @@ constexpr int kMaxModelModes = 30;
 
 bool IsGltf(const fs::path& path) {
   return ExtensionOf(path) == ".gltf" || ExtensionOf(path) == ".glb";
-}
-
-bool SameFile(const fs::path& a, const fs::path& b) {
-  if (a.empty() || b.empty()) return false;
-  std::error_code ignored;
-  return fs::equivalent(a, b, ignored) ||
-         fs::weakly_canonical(fs::absolute(a)) == fs::weakly_canonical(fs::absolute(b));
 }
 
 class LiftCommand : public Command {
@@ -82,20 +76,16 @@ class LiftCommand : public Command {
 
   void Run(const CommandContext& context) override {
     CheckUsage();
-    CheckOutputs();
+    if (IsProject()) source_ = LoadShot(input_);
+    OutputGuard(source_.project, {input_, intrinsics_, model_, reference_, examples_})
+        .CheckEach({out_, save_model_, gltf_, plot_, save_tracks_, solve_again_});
     if (!intrinsics_.empty()) options_.lens = lift::ReadLens(intrinsics_);
     if (!model_.empty()) options_.space = lift::LoadShapeSpace(model_);
     if (!reference_.empty()) options_.reference = lift::ReadShapes(reference_);
     if (!examples_.empty()) options_.examples = lift::ReadShapes(examples_);
     options_.refine_cameras = !fixed_cameras_;
 
-    lift::Tracks tracks;
-    if (IsProject()) {
-      source_ = LoadShot(input_);
-      for (const fs::path& output : Outputs()) RefuseToOverwriteFootage(source_.shot, output);
-    } else {
-      tracks = lift::ReadTracks(input_);
-    }
+    lift::Tracks tracks = IsProject() ? lift::Tracks() : lift::ReadTracks(input_);
     lift::Reconstruction result;
     std::optional<Project> solved;
     try {
@@ -113,12 +103,6 @@ class LiftCommand : public Command {
 
  private:
   bool IsProject() const { return ExtensionOf(input_) == ".json"; }
-
-  std::vector<fs::path> Outputs() const {
-    std::vector<fs::path> outputs = {out_, save_model_, gltf_, plot_, save_tracks_, solve_again_};
-    std::erase(outputs, fs::path());
-    return outputs;
-  }
 
   const Shape& ChosenShape() const {
     const std::vector<Shape>& shapes = source_.project.shapes;
@@ -187,19 +171,8 @@ class LiftCommand : public Command {
             "--shape, --frames, --save-tracks and --solve-again need a project");
     require(gltf_.empty() || IsGltf(gltf_), "--gltf must end in .gltf or .glb");
     require(plot_.empty() || IsImageName(plot_), "--plot must name an image, such as plot.png");
-    require(!IsImageName(out_) && ExtensionOf(out_) != ".json",
+    require(!IsImageName(out_) && !IsMovieName(out_) && ExtensionOf(out_) != ".json",
             "--out must end in .csv, .gltf or .glb");
-  }
-
-  void CheckOutputs() const {
-    std::vector<fs::path> taken = {input_, intrinsics_, model_, reference_, examples_};
-    for (const fs::path& output : Outputs()) {
-      if (std::ranges::any_of(taken,
-                              [&](const fs::path& path) { return SameFile(path, output); })) {
-        throw Error("{}: the output would replace an input, or another output", output.string());
-      }
-      taken.push_back(output);
-    }
   }
 
   void Write(const lift::Reconstruction& result) const {

@@ -1,7 +1,7 @@
 #include "engine/merge.h"
 
 #include "cli/command.h"
-#include "engine/shot.h"
+#include "engine/output_guard.h"
 #include "project/file.h"
 
 namespace rotofold {
@@ -19,7 +19,7 @@ class MergeCommand : public Command {
 
   void Run(const CommandContext& /*context*/) override {
     const Project merged = MergeParts(parts_, base_);
-    RefuseToOverwriteFootage(OpenShot(merged), out_);
+    OutputGuard(merged).Check(out_);
     SaveProject(merged, out_);
   }
 

@@ -50,6 +50,7 @@ class RenderCommand : public Command {
                     : view_ == "cutout" ? RenderView::kCutout
                                         : RenderView::kMatte;
     options_.matte.device = ParseDeviceChoice(context.device);
+    options_.project_file = project_;
     const auto [project, shot] = LoadShot(project_);
     try {
       AddNamed(project.shapes, shapes_, "shape", options_.matte.only);

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "cli/command.h"
 #include "engine/guide.h"
+#include "engine/output_guard.h"
 #include "project/evaluate.h"
 #include "project/file.h"
 
@@ -39,15 +40,15 @@ class SolveCommand : public Command {
     const auto uses = [&](const char* source) { return std::ranges::count(without_, source) == 0; };
     options_.sources = {uses("manifold"), uses("planar"), uses("flow"), uses("edges")};
     auto [project, shot] = LoadShot(project_);
-    RefuseToOverwriteFootage(shot, out_);
+    OutputGuard guard(project);
+    guard.ProtectGuide(guide_);
+    guard.Check(out_);
     try {
-      if (!guide_.empty()) {
-        RefuseToOverwriteFootage({OpenGuide(shot, guide_)}, out_);
-        if (project.shapes.empty()) {
-          project.shapes.push_back(ShapeFromGuide(shot, guide_, context.progress));
-          AssignIds(project);
-          shot = MakeShot(project, shot.plate);
-        }
+      if (!guide_.empty()) OpenGuide(shot, guide_);  // To refuse it even if no shape needs it.
+      if (!guide_.empty() && project.shapes.empty()) {
+        project.shapes.push_back(ShapeFromGuide(shot, guide_, context.progress));
+        AssignIds(project);
+        shot = MakeShot(project, shot.plate);
       }
       const std::vector<Id> ids = ChosenShapes(project);
       for (const Id id : ids) {

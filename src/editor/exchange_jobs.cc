@@ -95,6 +95,7 @@ void StartShapeFromGuide(Workspace& workspace, const std::filesystem::path& guid
 
 void StartRender(Workspace& workspace, RenderOptions options) {
   options.matte.device = ParseDeviceChoice(workspace.device());
+  options.project_file = workspace.editor()->session().file();
   StartOutput(workspace, "Rendering " + options.output.filename().string(),
               [&workspace, options](const Project& project, const Shot& shot, Progress& progress) {
                 const FrameRange frames = RenderFiles(project, shot, options, progress);
@@ -108,14 +109,15 @@ void StartRender(Workspace& workspace, RenderOptions options) {
 
 void StartExport(Workspace& workspace, const std::filesystem::path& file,
                  const ExportOptions& options) {
-  StartOutput(
-      workspace, "Exporting " + file.filename().string(),
-      [&workspace, file, options](const Project& project, const Shot& shot, Progress& progress) {
-        return [&workspace, file, done = ExportFile(project, shot, file, options, progress)] {
-          workspace.Notify(fmt::format("Exported {} keys: {}", done.keys, file.string()));
-          ShowNotes(workspace, done.notes);
-        };
-      });
+  StartOutput(workspace, "Exporting " + file.filename().string(),
+              [&workspace, file, options, source = workspace.editor()->session().file()](
+                  const Project& project, const Shot& shot, Progress& progress) {
+                return [&workspace, file,
+                        done = ExportFile(project, shot, file, options, progress, source)] {
+                  workspace.Notify(fmt::format("Exported {} keys: {}", done.keys, file.string()));
+                  ShowNotes(workspace, done.notes);
+                };
+              });
 }
 
 void StartCopyForNuke(Workspace& workspace) {

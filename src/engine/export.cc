@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/file.h"
+#include "engine/output_guard.h"
 #include "plate/frame_pattern.h"
 
 namespace rotofold {
@@ -24,24 +25,28 @@ Exported ExportText(const Project& project, const Shot& shot, ExportFormat forma
 }
 
 Exported ExportFile(const Project& project, const Shot& shot, const std::filesystem::path& path,
-                    const ExportOptions& options, Progress& progress) {
+                    const ExportOptions& options, Progress& progress,
+                    const std::filesystem::path& project_file) {
   const ExportFormat format = ExportFormatOf(path);
   const Project whole = WithFormat(project, shot);
-  RefuseToOverwriteFootage(shot, path);
+  const auto stills = format == ExportFormat::kSvg ? FramePattern::Parse(path) : std::nullopt;
+  const OutputGuard guard(project, {project_file});
+  guard.Check(path);
   // For a sequence too, so that a fault on any frame is found before a file is written.
   Exported exported = ExportSplines(whole, format, options, progress);
   const std::string text = std::exchange(exported.text, {});
-  const auto stills = format == ExportFormat::kSvg ? FramePattern::Parse(path) : std::nullopt;
   if (!stills) {
     WriteFile(path, text);
     return exported;
   }
   const FrameRange frames = options.frames.value_or(shot.frames);
+  const auto still_path = [&](int frame) { return stills->Path(frame + options.frame_offset); };
+  for (int frame = frames.first; frame <= frames.last; ++frame) guard.Check(still_path(frame));
   ExportOptions still = options;
   for (int frame = frames.first; frame <= frames.last; ++frame) {
     still.frames = {frame, frame};
-    WriteFile(stills->Path(frame + options.frame_offset),
-              ExportSplines(whole, format, still, progress).text, Durability::kSurvivesKill);
+    WriteFile(still_path(frame), ExportSplines(whole, format, still, progress).text,
+              Durability::kSurvivesKill);
   }
   return exported;
 }

@@ -13,8 +13,9 @@ Exported ExportText(const Project& project, const Shot& shot, ExportFormat forma
                     const ExportOptions& options, Progress& progress);
 
 // Writes `path` atomically, in the format that its extension names. An SVG name with `####` in it
-// gives a still for each frame. The result has no text.
+// gives a still for each frame. It may not replace `project_file`. The result has no text.
 Exported ExportFile(const Project& project, const Shot& shot, const std::filesystem::path& path,
-                    const ExportOptions& options, Progress& progress);
+                    const ExportOptions& options, Progress& progress,
+                    const std::filesystem::path& project_file = {});
 
 }  // namespace rotofold

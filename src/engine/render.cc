@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/parallel.h"
+#include "engine/output_guard.h"
 #include "engine/render_scene.h"
 #include "plate/frame_pattern.h"
 #include "plate/image_file.h"
@@ -114,9 +115,8 @@ class Renderer {
       throw Error("{}: a review is encoded for a monitor, so it cannot be an EXR; use .png or .jpg",
                   options_.output.string());
     }
-    for (int frame = frames_.first; frame <= frames_.last; ++frame) {
-      RefuseToOverwriteFootage(shot_, path(frame));
-    }
+    const OutputGuard guard(project_, {options_.project_file});
+    for (int frame = frames_.first; frame <= frames_.last; ++frame) guard.Check(path(frame));
     ImageWriteOptions format = {options_.bits, shot_.pixel_aspect};
     for (const Channel& channel : channels_) format.channel_names.push_back(channel.name);
     // Each worker keeps its image from frame to frame, and all stop once one has failed.
@@ -136,7 +136,7 @@ class Renderer {
   }
 
   void WriteOneMovie() const {
-    RefuseToOverwriteFootage(shot_, options_.output);
+    OutputGuard(project_, {options_.project_file}).Check(options_.output);
     std::vector<Image> batch(workers_);
     const auto frame_of = [&](int frame) {
       const int place = (frame - frames_.first) % workers_;

@@ -50,11 +50,12 @@ struct RenderOptions {
   RenderView view = RenderView::kMatte;
   int bits = 8;  // Of PNG and TIFF files: 8 or 16.
   MatteOptions matte;
+  std::filesystem::path project_file;  // If there is one; the output may not replace it.
 };
 
 // Writes each file atomically, and returns the frames. A frame does not depend on which others are
 // rendered with it. Throws Error, before writing anything, if a frame would come from a stale
-// solution or the output would change the footage.
+// solution or the output would change the footage or a guide.
 FrameRange RenderFiles(const Project& project, const Shot& shot, const RenderOptions& options,
                        Progress& progress);
 

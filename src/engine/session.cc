@@ -1,5 +1,7 @@
 #include "engine/session.h"
 
+#include "base/path.h"
+#include "engine/output_guard.h"
 #include "engine/preview.h"
 #include "engine/solve.h"
 #include "project/edit_shape.h"
@@ -201,13 +203,13 @@ void Session::Settle() {
 }
 
 void Session::Save(const fs::path& file, bool overwrite) {
-  RefuseToOverwriteFootage(shot_, file);
-  const fs::path target = fs::weakly_canonical(fs::absolute(file));
+  OutputGuard(*snapshot_).Check(file);
+  const fs::path target = RealPath(file);
   // Held from the check to the write, so that of two editors saving at once the second is told.
   const FileLock lock(target.parent_path(), FileLock::Wait::kUntilFree);
   const std::string stamp = FileStamp(target);
   if (!overwrite && !stamp.empty() && stamp != origin_.stamp && !origin_.file.empty() &&
-      target == fs::weakly_canonical(origin_.file)) {
+      SameFile(target, origin_.file)) {
     throw SaveConflict("{}: another program has changed it since it was opened", file.string());
   }
   SaveProject(*snapshot_, fs::absolute(file));

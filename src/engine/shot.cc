@@ -61,11 +61,4 @@ LoadedShot LoadShot(const std::filesystem::path& project_file) {
   }
 }
 
-void RefuseToOverwriteFootage(const Shot& shot, const std::filesystem::path& output) {
-  if (shot.plate && shot.plate->Owns(output)) {
-    throw Error("{}: writing this would change the footage; choose another output",
-                output.string());
-  }
-}
-
 }  // namespace rotofold

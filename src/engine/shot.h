@@ -31,7 +31,4 @@ struct LoadedShot {
 // LoadProject and OpenShot. Every error names the project's file.
 LoadedShot LoadShot(const std::filesystem::path& project_file);
 
-// Throws Error if writing `output` would replace or add to the shot's footage.
-void RefuseToOverwriteFootage(const Shot& shot, const std::filesystem::path& output);
-
 }  // namespace rotofold

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/module.h"
+#include "base/text.h"
 #include "plate/codecs.h"
 
 namespace rotofold {
@@ -87,11 +88,7 @@ void WriteImage(const fs::path& path, const Image& image, const ImageWriteOption
   ReplaceFile(path, fill, kDurability);
 }
 
-std::string ExtensionOf(const fs::path& path) {
-  std::string extension = path.extension();
-  for (char& c : extension) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return extension;
-}
+std::string ExtensionOf(const fs::path& path) { return LowerCase(path.extension()); }
 
 bool IsImageName(const fs::path& path) {
   constexpr std::array kExtensions = {".bmp", ".cin", ".dpx", ".exr", ".hdr",  ".jpeg", ".jpg",

@@ -18,8 +18,6 @@ class SequencePlate : public Plate {
         sequence_(std::move(sequence)),
         color_(color_space, sequence_.File(info().frames.first), first.transfer) {}
 
-  bool Owns(const fs::path& file) const override { return sequence_.Owns(file); }
-
  private:
   Image Decode(int frame, PixelRect region, int channels) const override {
     const fs::path& file = sequence_.File(frame);
@@ -41,15 +39,9 @@ class MoviePlate : public Plate {
   MoviePlate(const fs::path& path, std::unique_ptr<MovieReader> reader,
              const std::string& color_space)
       : Plate(reader->info()),
-        path_(path),
         reader_(std::move(reader)),
         color_(color_space, path, Transfer::kDisplay) {
     CheckImageSize(info().size, path);
-  }
-
-  bool Owns(const fs::path& file) const override {
-    std::error_code ignored;
-    return fs::equivalent(fs::weakly_canonical(fs::absolute(file), ignored), path_, ignored);
   }
 
  private:
@@ -58,7 +50,6 @@ class MoviePlate : public Plate {
   }
   void Convert(Image& image, Encoding encoding) const override { color_.Convert(image, encoding); }
 
-  fs::path path_;
   std::unique_ptr<MovieReader> reader_;
   ColorConverter color_;
 };

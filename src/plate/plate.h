@@ -39,9 +39,6 @@ class Plate {
   // The same pixels as a crop of the whole frame, for less work. `region` must lie in the frame.
   Image Read(int frame, PixelRect region, Encoding encoding = Encoding::kDisplay) const;
 
-  // Whether writing to `file` would replace or add to this footage.
-  virtual bool Owns(const std::filesystem::path& /*file*/) const { return false; }
-
  protected:
   explicit Plate(const PlateInfo& info) : info_(info) {}
 

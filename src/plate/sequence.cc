@@ -12,11 +12,6 @@ namespace fs = std::filesystem;
 
 constexpr std::int64_t kMaxFrames = 1'000'000;
 
-fs::path Real(const fs::path& path) {
-  std::error_code ignored;
-  return fs::weakly_canonical(fs::absolute(path.empty() ? "." : path), ignored);
-}
-
 // Hidden files are left out: they are unfinished frames, or another system's metadata.
 std::vector<fs::directory_entry> List(const fs::path& folder, const fs::path& footage) {
   std::error_code error;
@@ -77,15 +72,13 @@ int LeastPadding(const FramePattern& pattern, const std::vector<fs::directory_en
 Sequence::Sequence(const fs::path& path) {
   std::error_code error;
   const fs::file_status status = fs::status(path, error);
-  whole_folder_ = fs::is_directory(status);
   const bool one_frame = fs::is_regular_file(status);
-  pattern_ = whole_folder_ ? OnlySequenceIn(path)
-             : one_frame   ? FramePattern::FromFrameName(path)
-                           : FramePattern::Parse(path);
+  pattern_ = fs::is_directory(status) ? OnlySequenceIn(path)
+             : one_frame              ? FramePattern::FromFrameName(path)
+                                      : FramePattern::Parse(path);
   if (!pattern_) {
     if (!one_frame) throw Error("{}: cannot read the footage: no such file", path.string());
     files_[0] = path;
-    real_files_.insert(Real(path));
     return;
   }
 
@@ -104,7 +97,6 @@ Sequence::Sequence(const fs::path& path) {
       throw Error("{}: both {} and {} are frame {}", path.string(),
                   other->second.filename().string(), name(entry), frame);
     }
-    if (entry.is_symlink(error)) real_files_.insert(Real(entry.path()));
   }
   if (files_.empty()) throw Error("{}: cannot read the footage: no file matches", path.string());
   if (std::int64_t{frames().last} - frames().first >= kMaxFrames) {
@@ -117,16 +109,6 @@ const fs::path& Sequence::File(int frame) const {
   const auto found = files_.find(frame);
   if (found != files_.end()) return found->second;
   throw Error("{}: frame {} is missing", pattern_->Path(frame).string(), frame);
-}
-
-bool Sequence::Owns(const fs::path& file) const {
-  const fs::path real = Real(file);
-  if (real_files_.contains(real)) return true;
-  if (!pattern_) return false;
-  std::error_code ignored;
-  const bool beside = fs::equivalent(real.parent_path(), Real(pattern_->folder), ignored);
-  return beside && (pattern_->Match(real.filename().string()) ||
-                    (whole_folder_ && IsImageName(real) && FramePattern::FromFrameName(real)));
 }
 
 }  // namespace rotofold

@@ -1,17 +1,11 @@
 #include "project/plate_path.h"
 
+#include "base/path.h"
+
 namespace rotofold {
 namespace {
 
 namespace fs = std::filesystem;
-
-// Links are followed where they can be; a folder that cannot be read is reported by whoever opens
-// it.
-fs::path RealPath(const fs::path& path) {
-  std::error_code error;
-  const fs::path real = fs::weakly_canonical(fs::absolute(path), error);
-  return error ? fs::absolute(path).lexically_normal() : real;
-}
 
 bool LeadsOutside(const fs::path& relative) { return *relative.begin() == ".."; }
 

@@ -61,8 +61,7 @@ TEST_F(ManifoldCommands, NeverReplacesTheProjectOrItsFootage) {
   SaveProject(project_, folder_ / "p.json");
   const std::string before = Contents(folder_ / "p.json") + Contents(folder_ / "f03.png");
   for (const char* command : {"manifold", "bench"}) {
-    EXPECT_THAT(Run({command, "p.json", "--out", "./p.json"}).err,
-                HasSubstr("replace the project"));
+    EXPECT_THAT(Run({command, "p.json", "--out", "./p.json"}).err, HasSubstr("replace an input"));
     EXPECT_EQ(Run({command, "p.json", "--out", "m.json", "--plot", "f03.png"}).status, 1);
     EXPECT_EQ(Run({command, "p.json", "--out", "f03.png"}).status, 2);
   }

@@ -124,7 +124,6 @@ TEST_F(Movie, IsWrittenAsFfprobeExpects) {
     EXPECT_LT(LargestDifference(plate->Read(4, {4, 4, 50, 36}),
                                 Crop(TestPicture(info.size, 1005), {4, 4, 50, 36})),
               0.1);
-    EXPECT_TRUE(plate->Owns(folder_ / name));
   }
 }
 

@@ -4,8 +4,10 @@
 
 #include "base/file.h"
 #include "base/parallel.h"
+#include "base/path.h"
 #include "pictures.h"
 #include "plate/canvas.h"
+#include "plate/footage_files.h"
 #include "plate/frame_cache.h"
 #include "plate/image_file.h"
 #include "plate/plate.h"
@@ -107,20 +109,28 @@ TEST(Sequence, NamesAMissingTruncatedOrOddSizedFrame) {
   }
 }
 
-TEST(Sequence, OwnsItsFramesByAnyPath) {
+TEST(FootageFiles, OwnsItsFramesByAnyPath) {
   const ScratchFolder folder;
   WriteFrames(folder / "store/##.png", {1, 2});
   fs::create_directory_symlink("store", folder / "alias");
   fs::create_directory(folder / "links");
   fs::create_symlink("../store/01.png", folder / "links/01.png");
-  const auto plate = OpenPlate(folder / "store/##.png");
-  EXPECT_TRUE(plate->Owns(folder / "alias/02.png"));
-  EXPECT_TRUE(plate->Owns(folder / "new/../store/03.png"));
-  EXPECT_TRUE(plate->Owns(folder / "links/01.png"));
-  EXPECT_FALSE(plate->Owns(folder / "store/matte.01.png"));
-  EXPECT_FALSE(plate->Owns(folder / "01.png"));
-  EXPECT_TRUE(OpenPlate(folder / "store")->Owns(folder / "store/matte.01.png"));
-  EXPECT_TRUE(OpenPlate(folder / "links")->Owns(folder / "store/01.png"));
+  const auto owns = [&](const char* footage, const char* file) {
+    return FootageFiles(folder / footage).Owns(RealPath(folder / file));
+  };
+  for (const char* footage : {"store/##.png", "alias/%d.png", "store/02.png", "store"}) {
+    for (const char* file : {"alias/02.png", "new/../store/03.png", "links/01.png", "store/1.PNG",
+                             "new/../links/01.png", "store/-0007.png"}) {
+      EXPECT_TRUE(owns(footage, file)) << footage << " " << file;
+    }
+    EXPECT_FALSE(owns(footage, "01.png"));
+  }
+  EXPECT_FALSE(owns("store/##.png", "store/matte.01.png"));
+  EXPECT_TRUE(owns("store", "store/matte.01.png"));
+  EXPECT_TRUE(owns("links", "store/01.png"));
+  // The folder is now ambiguous, and cannot be opened.
+  WriteFrames(folder / "store/other.##.png", {1, 2});
+  EXPECT_TRUE(owns("store", "store/01.png"));
 }
 
 TEST(FrameCache, DropsTheFrameUsedLongestAgo) {

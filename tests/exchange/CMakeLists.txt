@@ -1,2 +1,1 @@
 rotofold_test(exchange rotofold_exchange simdjson::simdjson)
-add_subdirectory(fuzz)

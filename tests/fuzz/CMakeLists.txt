@@ -1,0 +1,16 @@
+# Every build compiles these, so that they keep up with the code; only one for libFuzzer links them.
+add_library(rotofold_fuzz_checks STATIC checks.cc)
+rotofold_expose_headers(rotofold_fuzz_checks PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(rotofold_fuzz_checks PUBLIC rotofold_exchange)
+target_compile_options(rotofold_fuzz_checks PUBLIC -O0)
+
+foreach(name nuke silhouette shake project lift)
+  add_library(${name}_fuzz_entry OBJECT ${name}_fuzz.cc)
+  target_link_libraries(${name}_fuzz_entry PUBLIC rotofold_fuzz_checks)
+  if(ROTOFOLD_SANITIZE MATCHES fuzzer-no-link)
+    add_executable(${name}_fuzz)
+    target_link_libraries(${name}_fuzz PRIVATE ${name}_fuzz_entry)
+    target_link_options(${name}_fuzz PRIVATE -fsanitize=fuzzer)
+  endif()
+endforeach()
+target_link_libraries(lift_fuzz_entry PUBLIC rotofold_lift)

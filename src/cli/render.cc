@@ -7,7 +7,6 @@
 namespace rotofold {
 namespace {
 
-constexpr double kWidestShutter = 3600;
 constexpr int kMaxSamples = 1024;
 
 // Adds the ids of all the shapes or layers that have one of `names`.
@@ -66,7 +65,7 @@ class RenderCommand : public Command {
  private:
   void CheckShutter() const {
     const auto& [angle, phase, samples] = options_.matte.shutter;
-    if (!(angle >= 0 && angle <= kWidestShutter && std::abs(phase.value_or(0)) <= kWidestShutter)) {
+    if (!options_.matte.shutter.AnglesInRange()) {
       throw UsageError(fmt::format(
           "--shutter takes 0 to {0} degrees, and --shutter-phase -{0} to {0}", kWidestShutter));
     }

@@ -53,8 +53,8 @@ std::vector<Channel> MatteChannels(const Project& project, const RenderOptions& 
   return channels;
 }
 
-FrameRange FramesToRender(const Shot& shot, const RenderOptions& options) {
-  const FrameRange frames = options.frames.value_or(shot.frames);
+FrameRange FramesToRender(const Shot& shot, std::optional<FrameRange> wanted) {
+  const FrameRange frames = wanted.value_or(shot.frames);
   if (frames.empty()) throw Error("there are no frames to render: no footage and no keys");
   if (shot.plate && Intersection(frames, shot.frames) != frames) {
     throw Error("frames {} to {} reach outside the shot, which runs from {} to {}", frames.first,
@@ -86,10 +86,9 @@ class Renderer {
         shot_(shot),
         options_(options),
         progress_(progress),
-        frames_(FramesToRender(shot, options)),
+        frames_(RenderableFrames(project, shot, options.frames, options.matte)),
         channels_(options.view == RenderView::kMatte ? MatteChannels(project, options)
                                                      : std::vector<Channel>()) {
-    CheckSolutions(project, shot, frames_, options.matte);
     const double frame_bytes = 4.0 * shot.size.width * shot.size.height *
                                static_cast<double>(std::max<size_t>(channels_.size(), 3) + 1);
     if (frame_bytes > kMaxFrameBytes) {
@@ -185,6 +184,13 @@ class Renderer {
 };
 
 }  // namespace
+
+FrameRange RenderableFrames(const Project& project, const Shot& shot,
+                            std::optional<FrameRange> frames, const MatteOptions& options) {
+  const FrameRange settled = FramesToRender(shot, frames);
+  CheckSolutions(project, shot, settled, options);
+  return settled;
+}
 
 FrameRange RenderFiles(const Project& project, const Shot& shot, const RenderOptions& options,
                        Progress& progress) {

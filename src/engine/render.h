@@ -11,11 +11,17 @@
 
 namespace rotofold {
 
+inline constexpr double kWidestShutter = 3600;
+
 // Angles are in degrees, 360 to a frame.
 struct Shutter {
   double angle = 0;             // How long it is open; 0 for no motion blur.
   std::optional<double> phase;  // When it opens, from the frame's time. By default it is centred.
   int samples = 0;              // By default, enough that no point moves a pixel between two.
+
+  bool AnglesInRange() const {
+    return angle >= 0 && angle <= kWidestShutter && std::abs(phase.value_or(0)) <= kWidestShutter;
+  }
 };
 
 struct MatteOptions {
@@ -52,6 +58,11 @@ struct RenderOptions {
   MatteOptions matte;
   std::filesystem::path project_file;  // If there is one; the output may not replace it.
 };
+
+// `frames`, or else the shot's. Throws Error if they lie outside the footage, or any of them would
+// come from a stale solution.
+FrameRange RenderableFrames(const Project& project, const Shot& shot,
+                            std::optional<FrameRange> frames, const MatteOptions& options);
 
 // Writes each file atomically, and returns the frames. A frame does not depend on which others are
 // rendered with it. Throws Error, before writing anything, if a frame would come from a stale

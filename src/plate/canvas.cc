@@ -5,8 +5,10 @@
 
 #include <stb_truetype.h>
 
+#include "base/embed.h"
 #include "base/error.h"
-#include "base/file.h"
+
+ROTOFOLD_EMBED(label_font, ROTOFOLD_LABEL_FONT);
 
 namespace rotofold {
 namespace {
@@ -47,20 +49,15 @@ void TouchLine(const Image& image, Vec2 from, Vec2 to, double radius, std::vecto
   }
 }
 
-struct Font {
-  std::string bytes;
-  stbtt_fontinfo info = {};
-
-  Font() : bytes(ReadFile(ROTOFOLD_LABEL_FONT, std::uintmax_t{1} << 26)) {
-    if (!stbtt_InitFont(&info, reinterpret_cast<const unsigned char*>(bytes.data()), 0)) {
-      throw Error("{}: not a TrueType font", ROTOFOLD_LABEL_FONT);
-    }
-  }
-};
-
 const stbtt_fontinfo* LabelFont() {
-  static const Font font;
-  return &font.info;
+  static const stbtt_fontinfo font = [] {
+    const auto* bytes =
+        reinterpret_cast<const unsigned char*>(ROTOFOLD_EMBEDDED(label_font).data());
+    stbtt_fontinfo info = {};
+    if (!stbtt_InitFont(&info, bytes, 0)) throw Error("the label font is not a TrueType font");
+    return info;
+  }();
+  return &font;
 }
 
 float FontScale(double height) {

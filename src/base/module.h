@@ -5,7 +5,8 @@
 
 namespace rotofold {
 
-// The folder that holds bin/, lib/ and share/, in the build tree or an installation.
+// The folder that holds bin/ and lib/, in the build tree or an installation. It is found from the
+// file that holds this code, so it is right in a client of the library too.
 std::filesystem::path InstallPrefix();
 
 // Throws Error, with the loader's reason, if the module or a library that it needs is missing.

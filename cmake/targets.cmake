@@ -42,6 +42,7 @@ function(rotofold_module name user)
   target_include_directories(rotofold_module_${name}
     PRIVATE $<TARGET_PROPERTY:${user},INTERFACE_INCLUDE_DIRECTORIES>)
   add_dependencies(${user} rotofold_module_${name})
+  set_property(GLOBAL APPEND PROPERTY ROTOFOLD_MODULES rotofold_module_${name})
 endfunction()
 
 # bin/<name>_test, from the sources directly in the current folder, linked to the other arguments.

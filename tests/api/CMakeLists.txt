@@ -1,0 +1,2 @@
+rotofold_test(api Rotofold::rotofold)
+add_dependencies(api_test rotofold)

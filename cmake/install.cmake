@@ -11,6 +11,9 @@ endforeach()
 # Dependencies outside the system's folders, such as cuBLAS, are still found where they were.
 set_target_properties(rotofold_library ${modules} ${programs}
   PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+if(ROTOFOLD_HAS_CUDA)
+  set_target_properties(rotofold_module_cuda_algebra PROPERTIES INSTALL_RPATH /usr/local/cuda/lib64)
+endif()
 
 install(TARGETS rotofold_library EXPORT rotofold LIBRARY DESTINATION lib)
 install(TARGETS ${modules} LIBRARY DESTINATION lib/rotofold)

@@ -16,7 +16,12 @@ set(CPACK_PRE_BUILD_SCRIPTS ${PROJECT_SOURCE_DIR}/cmake/package_stage.cmake)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+set(control ${PROJECT_BINARY_DIR}/debian)
+get_target_property(soversion rotofold_library SOVERSION)
+file(WRITE ${control}/shlibs "librotofold ${soversion} rotofold (>= ${PROJECT_VERSION})\n")
+file(WRITE ${control}/triggers "activate-noawait ldconfig\n")
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${control}/shlibs ${control}/triggers)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 
 if(ROTOFOLD_HAS_CUDA)
   # The CUDA runtime is linked statically. NVIDIA's installer, its wheels, its Debian packages and

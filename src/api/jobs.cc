@@ -69,7 +69,8 @@ void Project::RenderFiles(const std::filesystem::path& output, const RenderOptio
                         {.output = output,
                          .frames = Frames(options.frames),
                          .bits = options.sixteen_bit ? 16 : 8,
-                         .matte = MatteSettings(state_->project, options.matte)},
+                         .matte = MatteSettings(state_->project, options.matte),
+                         .project_file = state_->file},
                         Access::Counter(progress));
   });
 }
@@ -84,7 +85,7 @@ Notes Project::Export(const std::filesystem::path& file, const ExportOptions& op
                        .frames = Frames(options.frames),
                        .frame_offset = options.frame_offset,
                        .shapes = Ids(state_->project, options.shapes)},
-                      Access::Counter(progress))
+                      Access::Counter(progress), state_->file)
         .notes;
   });
 }

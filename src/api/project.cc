@@ -74,7 +74,8 @@ Project& Project::operator=(Project&& other) noexcept = default;
 Project::~Project() = default;
 
 Project Project::Open(const fs::path& file) {
-  return Translated([&] { return Project(std::make_unique<State>(LoadShot(file))); });
+  return Translated(
+      [&] { return Project(std::make_unique<State>(State{LoadShot(file), fs::absolute(file)})); });
 }
 
 Project Project::FromFootage(const fs::path& footage) {

@@ -17,9 +17,9 @@ struct MatteEdge {
 
 // A straight piece of an outline that has a uniform feather, in square pixels.
 struct MatteSegment {
-  float x, y;
-  float run_x, run_y;
-  float inverse_squared_length;
+  float x, y;  // Of its middle.
+  float direction_x, direction_y;
+  float half_length;
 };
 
 // A shape's falloff and its way of joining the matte m beneath. With c = invert + sign * coverage,
@@ -48,7 +48,8 @@ struct MatteLink {
   int next;
 };
 
-// Composites each instant's shapes, and stores their sum over `divisor`.
+// Composites each instant's shapes, and stores their sum over `divisor`. Its grid is the
+// frame's width by its rows of tiles.
 struct MatteKernel {
   static constexpr const char* kName = "matte";
   const int* first_links;  // For each instant, each tile's lowest shape, row by row.
@@ -59,7 +60,7 @@ struct MatteKernel {
   const int* segment_indices;
   const MatteSegment* segments;
   float* matte;
-  int width;
+  int width, height;
   int tiles_across, tiles_per_instant;
   int instants;
   bool continues;  // The sum starts from the one that an earlier launch left in `matte`.

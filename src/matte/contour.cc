@@ -1,6 +1,7 @@
 #include "matte/contour.h"
 
 #include <numbers>
+#include <utility>
 
 #include "spline/curve.h"
 
@@ -50,6 +51,30 @@ bool IsStraight(const Stretch& stretch) {
   return true;
 }
 
+// A cubic's points at equal steps, by forward differences.
+class CubicWalk {
+ public:
+  CubicWalk(const Cubic& c, int steps) : point_(c[0]) {
+    const double h = 1.0 / steps;
+    const Vec2 square = 3 * h * h * (c[0] - 2 * c[1] + c[2]);
+    const Vec2 cube = h * h * h * (c[3] - c[0] + 3 * (c[1] - c[2]));
+    first_ = 3 * h * (c[1] - c[0]) + square + cube;
+    second_ = 2 * square + 6 * cube;
+    third_ = 6 * cube;
+  }
+
+  Vec2 Next() {
+    const Vec2 point = point_;
+    point_ += first_;
+    first_ += second_;
+    second_ += third_;
+    return point;
+  }
+
+ private:
+  Vec2 point_, first_, second_, third_;
+};
+
 // The points of an outline or of a stroke's centre line.
 struct Polyline {
   Contour points;
@@ -69,26 +94,28 @@ class Flattener {
         LongestOf(stretch.offset) + LongestOf(stretch.radius) + std::abs(shape_.feather) + 2;
     if (hull.max.x < -reach || hull.max.y < -reach || hull.min.x > frame_.x + reach ||
         hull.min.y > frame_.y + reach) {
-      AddPoint(stretch, 0);
+      AddPoints(stretch, 1);
     } else if (Length(hull.Extent()) > kLongestStretch + reach) {
       const auto position = Halves(stretch.position);
       const auto offset = Halves(stretch.offset);
       const auto radius = Halves(stretch.radius);
       for (int i = 0; i < 2; ++i) Add({position[i], offset[i], radius[i]});
     } else {
-      const int steps = IsStraight(stretch) ? 1 : Steps(stretch);
-      for (int i = 0; i < steps; ++i) AddPoint(stretch, static_cast<double>(i) / steps);
+      AddPoints(stretch, IsStraight(stretch) ? 1 : Steps(stretch));
     }
   }
 
-  void AddPoint(const Stretch& stretch, double t) {
-    const Vec2 offset = PointOn(stretch.offset, t);
-    const Vec2 position = PointOn(stretch.position, t);
-    if (shape_.topology.closed) {
-      polyline_.points.push_back({position, offset, shape_.feather});
-    } else {
-      polyline_.points.push_back({position, {}, shape_.feather + Length(offset)});
-      polyline_.radii.push_back(std::max(PointOn(stretch.radius, t).x, 0.0));
+  void AddPoints(const Stretch& stretch, int steps) {
+    CubicWalk position(stretch.position, steps), offset(stretch.offset, steps);
+    const size_t first = polyline_.points.size();
+    polyline_.points.resize(first + steps);
+    const std::span points = std::span(polyline_.points).subspan(first);
+    for (ContourPoint& point : points) point = {position.Next(), offset.Next(), shape_.feather};
+    if (shape_.topology.closed) return;
+    CubicWalk radius(stretch.radius, steps);
+    for (ContourPoint& point : points) {
+      point.spread += Length(std::exchange(point.offset, {}));
+      polyline_.radii.push_back(std::max(radius.Next().x, 0.0));
     }
   }
 
@@ -140,25 +167,25 @@ Polyline FlattenShape(const MatteShape& shape, const MatteFormat& format) {
   const Topology& topology = shape.topology;
   std::vector<Vec2> positions = shape.outline.controls;
   std::vector<Vec2> offsets = shape.outline.feather;
-  offsets.resize(positions.size());
+  if (!offsets.empty() || !topology.closed) offsets.resize(positions.size());
   for (auto* controls : {&positions, &offsets}) {
     for (Vec2& control : *controls) {
       control.x *= format.pixel_aspect;
       if (!(SquaredLength(control) < kFarthest * kFarthest)) return {};
     }
   }
-  const std::vector<Vec2> radii =
-      topology.closed ? std::vector<Vec2>(positions.size()) : RadiusControls(shape);
+  const std::vector<Vec2> radii = topology.closed ? std::vector<Vec2>() : RadiusControls(shape);
 
   Flattener flattener(shape, {format.size.width * format.pixel_aspect, 1.0 * format.size.height});
   for (int segment = 0; segment < topology.NumSegments(); ++segment) {
-    flattener.Add({SegmentCubic(topology, positions, segment),
-                   SegmentCubic(topology, offsets, segment),
-                   SegmentCubic(topology, radii, segment)});
+    const auto cubic = [&](const std::vector<Vec2>& controls) {
+      return controls.empty() ? Cubic{} : SegmentCubic(topology, controls, segment);
+    };
+    flattener.Add({cubic(positions), cubic(offsets), cubic(radii)});
   }
   if (!topology.closed && topology.num_points > 0) {
     const int last = topology.NumControls() - topology.ControlsPerPoint();
-    flattener.AddPoint({{positions[last]}, {offsets[last]}, {radii[last]}}, 0);
+    flattener.AddPoints({{positions[last]}, {offsets[last]}, {radii[last]}}, 1);
   }
   return std::move(flattener.polyline());
 }

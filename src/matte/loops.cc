@@ -2,21 +2,12 @@
 
 #include <random>
 
-#include "base/error.h"
+#include "matte/crossings.h"
 
 namespace rotofold {
 namespace {
 
-constexpr int kMaxCrossings = 2'000'000;
 constexpr int kNone = -1;
-
-// One of the two passes of the contour through a crossing.
-struct Pass {
-  int edge;
-  double t;
-  int crossing;
-  int winding_change;  // On both sides of the contour, as it goes through.
-};
 
 // Moves each point by far less than can be seen, the same way every time, so that no edges overlap
 // or meet at a corner and every crossing is a plain one.
@@ -27,52 +18,6 @@ void Perturb(Contour& contour) {
     point.position.x += kPerturbation * static_cast<double>(random());
     point.position.y += kPerturbation * static_cast<double>(random());
   }
-}
-
-// In order along the contour.
-std::vector<Pass> FindPasses(const Contour& contour) {
-  struct Extent {
-    double left, right, top, bottom;
-    int edge;
-  };
-  const int count = static_cast<int>(contour.size());
-  const auto start = [&](int edge) { return contour[edge].position; };
-  const auto end = [&](int edge) { return contour[edge + 1 < count ? edge + 1 : 0].position; };
-  std::vector<Extent> extents(count);
-  for (int i = 0; i < count; ++i) {
-    const Vec2 a = start(i);
-    const Vec2 b = end(i);
-    extents[i] = {std::min(a.x, b.x), std::max(a.x, b.x), std::min(a.y, b.y), std::max(a.y, b.y),
-                  i};
-  }
-  std::ranges::sort(extents, {}, &Extent::left);
-
-  std::vector<Pass> passes;
-  for (auto one = extents.begin(); one != extents.end(); ++one) {
-    for (auto other = one + 1; other != extents.end() && other->left <= one->right; ++other) {
-      const int i = one->edge;
-      const int j = other->edge;
-      if (other->top > one->bottom || other->bottom < one->top || std::abs(i - j) == 1 ||
-          std::abs(i - j) == count - 1) {
-        continue;
-      }
-      const auto side = [&](int edge, Vec2 p) {
-        return Cross(end(edge) - start(edge), p - start(edge));
-      };
-      const std::array sides = {side(j, start(i)), side(j, end(i)), side(i, start(j)),
-                                side(i, end(j))};
-      if ((sides[0] > 0) == (sides[1] > 0) || (sides[2] > 0) == (sides[3] > 0)) continue;
-      const int crossing = static_cast<int>(passes.size() / 2);
-      if (crossing == kMaxCrossings) {
-        throw Error("an outline crosses itself more than {} times", kMaxCrossings);
-      }
-      const int change = sides[1] > 0 ? 1 : -1;
-      passes.push_back({i, sides[0] / (sides[0] - sides[1]), crossing, change});
-      passes.push_back({j, sides[2] / (sides[2] - sides[3]), crossing, -change});
-    }
-  }
-  std::ranges::sort(passes, {}, [](const Pass& pass) { return std::pair(pass.edge, pass.t); });
-  return passes;
 }
 
 // The winding number on the right of the contour at its first point. It is known at the leftmost

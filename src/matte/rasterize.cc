@@ -8,7 +8,7 @@ namespace rotofold {
 namespace {
 
 // Fills in `kernel` with the tiles, and runs it.
-void Draw(const MatteTiles& tiles, MatteKernel kernel, int height, Device& device) {
+void Draw(const MatteTiles& tiles, MatteKernel kernel, Device& device) {
   const DeviceInput<int> first_links(device, tiles.first_links);
   const DeviceInput<MatteLink> links(device, tiles.links);
   const DeviceInput<MatteDraw> draws(device, tiles.draws);
@@ -26,7 +26,7 @@ void Draw(const MatteTiles& tiles, MatteKernel kernel, int height, Device& devic
   kernel.tiles_across = tiles.grid.width;
   kernel.tiles_per_instant = tiles.grid.width * tiles.grid.height;
   kernel.instants = tiles.instants;
-  device.Launch(kernel, Grid{kernel.width, height});
+  device.Launch(kernel, Grid{kernel.width, tiles.grid.height});
 }
 
 }  // namespace
@@ -38,7 +38,8 @@ void Rasterize(const MatteScene& scene, Device& device, std::span<float> matte) 
   }
   const DeviceOutput<float> output(device, matte);
   const std::span instants(scene.instants);
-  MatteTiles tiles;
+  // Kept from frame to frame, since growing them afresh costs as much as filling them.
+  thread_local MatteTiles tiles;
   size_t done = 0;
   do {
     BuildTiles(scene.format, instants.subspan(done), tiles);
@@ -48,10 +49,11 @@ void Rasterize(const MatteScene& scene, Device& device, std::span<float> matte) 
     Draw(tiles,
          {.matte = output.data(),
           .width = size.width,
+          .height = size.height,
           .continues = continues,
           .divisor = finishes ? static_cast<float>(done) : 1,
           .pixel_aspect = static_cast<float>(scene.format.pixel_aspect)},
-         size.height, device);
+         device);
   } while (done < instants.size());
   output.Fetch();
 }

@@ -256,8 +256,10 @@ class Tiler {
     });
     if (segment_entries_.size() == entries) return;
     const auto narrow = [](double value) { return static_cast<float>(value); };
-    tiles_.segments.push_back({narrow(a.x), narrow(a.y), narrow(b.x - a.x), narrow(b.y - a.y),
-                               narrow(1 / std::max(SquaredLength(b - a), 1e-12))});
+    const double length = Length(b - a);
+    const Vec2 middle = Lerp(a, b, 0.5), direction = length > 0 ? (b - a) / length : Vec2{1, 0};
+    tiles_.segments.push_back({narrow(middle.x), narrow(middle.y), narrow(direction.x),
+                               narrow(direction.y), narrow(length / 2)});
   }
 
   void Link(int tile, int draw) {
@@ -346,8 +348,11 @@ void BuildTiles(const MatteFormat& format, std::span<const std::vector<MatteShap
   clear(tiles.first_links, tiles.links, tiles.draws, tiles.styles, tiles.edges,
         tiles.segment_indices, tiles.segments);
   Tiler tiler(format, tiles);
-  while (tiles.instants < std::ssize(instants) &&
-         tiles.links.size() + tiles.edges.size() + tiles.segment_indices.size() < kEnoughItems) {
+  const auto items = [&] {
+    return tiles.first_links.size() / 8 + tiles.links.size() + tiles.edges.size() +
+           tiles.segment_indices.size();
+  };
+  while (tiles.instants < std::ssize(instants) && items() < kEnoughItems) {
     tiler.AddInstant(instants[tiles.instants++]);
   }
 }

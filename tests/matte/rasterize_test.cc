@@ -8,6 +8,7 @@
 #include "matte/tiles.h"
 #include "spline/curve.h"
 #include "support/back_ends.h"
+#include "support/errors.h"
 
 namespace rotofold {
 namespace {
@@ -189,6 +190,13 @@ TEST_P(RasterizeTest, AScribbleIsFilledWhereverItWinds) {
               0)
         << trial;
   }
+}
+
+TEST(Crossings, AnAbsurdScribbleIsRefused) {
+  std::mt19937 random(7);
+  Polygon corners(20'000);
+  for (Vec2& p : corners) p = {random() % 7500 / 100.0, random() % 6100 / 100.0};
+  EXPECT_THAT([&] { TilesOf({{Cornered(corners)}}); }, FailsWith("crosses itself"));
 }
 
 TEST_P(RasterizeTest, AUniformFeatherFollowsTheDistance) {

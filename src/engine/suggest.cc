@@ -37,6 +37,27 @@ std::vector<double> Benefits(const Shape& shape, const SolvedGap& gap) {
   return benefits;
 }
 
+// The frames of the gap that are worth keying. Far from a lone key the outline may be so lost that
+// mending it is harder than drawing it, so there they end where the doubt first grows too large.
+FrameRange Mendable(const Shape& shape, const SolvedGap& gap) {
+  constexpr double kLeastLostPixels = 3;
+  constexpr double kLostShareOfSize = 0.01;
+  FrameRange frames = gap.Range();
+  const ShapeKey* before = FindKey(shape, frames.first - 1);
+  const ShapeKey* after = FindKey(shape, frames.last + 1);
+  if (!before == !after) return frames;
+  const Box bounds = BoundingBox((before ? before : after)->value.controls);
+  const double lost = std::max(kLeastLostPixels, kLostShareOfSize * Length(bounds.Extent()));
+  int frame = before ? frames.first : frames.last;
+  int& end = before ? frames.last : frames.first;
+  while (frame != end &&
+         (IsLocked(shape, frame) || FrameDoubt((*gap.frames)[frame - gap.first]) < lost)) {
+    frame += before ? 1 : -1;
+  }
+  end = frame;
+  return frames;
+}
+
 }  // namespace
 
 double FrameDoubt(const SolvedFrame& frame) {
@@ -50,13 +71,17 @@ std::vector<Suggestion> SuggestKeys(const Shape& shape) {
   for (const SolvedGap& gap : shape.solution) {
     const std::vector<double> benefits = Benefits(shape, gap);
     std::optional<Suggestion> best;
-    for (int i = 0; i < std::ssize(benefits); ++i) {
-      const int frame = gap.first + i;
-      if (IsLocked(shape, frame) || FindKey(shape, frame) || (best && benefits[i] <= best->benefit))
-        continue;
+    const FrameRange frames = Mendable(shape, gap);
+    for (int frame = frames.first; frame <= frames.last; ++frame) {
+      const int i = frame - gap.first;
+      if (IsLocked(shape, frame) || FindKey(shape, frame)) continue;
+      if (best && benefits[i] <= best->benefit) continue;
       best = {shape.id, frame, FrameDoubt((*gap.frames)[i]), benefits[i]};
     }
-    if (best) suggestions.push_back(*best);
+    if (!best) continue;
+    // That key is the way to the frames beyond it, so it ranks as the best of them would.
+    if (frames != gap.Range()) best->benefit = std::ranges::max(benefits);
+    suggestions.push_back(*best);
   }
   std::ranges::stable_sort(suggestions, std::greater(), &Suggestion::benefit);
   return suggestions;

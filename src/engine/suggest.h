@@ -17,6 +17,7 @@ struct Suggestion {
 };
 
 // The best frame to key in each solved gap of the shape, best first. Locked frames are left out.
+// Beyond the first or last key, it is no further off than the outline can still be trusted.
 std::vector<Suggestion> SuggestKeys(const Shape& shape);
 // The same for all shapes together.
 std::vector<Suggestion> SuggestKeys(const Project& project);

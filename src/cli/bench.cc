@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "cli/command.h"
-#include "cli/report_paths.h"
+#include "cli/output_paths.h"
 #include "plate/image_file.h"
 #include "project/file.h"
 
@@ -72,8 +72,8 @@ class BenchCommand : public Command {
   BenchOptions options_;
 };
 
-const Registration<BenchCommand> kBench("bench",
-                                        "Time training, generation, solving and rendering");
+const Registration<BenchCommand> kBench("bench", "Time training, generation, solving and rendering",
+                                        "--work train --keys 8,32,128");
 
 }  // namespace
 }  // namespace rotofold

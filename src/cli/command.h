@@ -46,6 +46,7 @@ class Command {
 struct CommandEntry {
   std::string name;
   std::string help;
+  std::string example;  // Of its arguments.
   std::unique_ptr<Command> command;
 };
 
@@ -54,8 +55,8 @@ std::vector<CommandEntry>& Commands();
 // Each command's file adds it to the program with a constant of this type.
 template <typename T>
 struct Registration {
-  Registration(const char* name, const char* help) noexcept {
-    Commands().push_back({name, help, std::make_unique<T>()});
+  Registration(const char* name, const char* help, const char* example) noexcept {
+    Commands().push_back({name, help, example, std::make_unique<T>()});
   }
 };
 

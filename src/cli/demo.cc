@@ -55,7 +55,8 @@ class DemoCommand : public Command {
   DemoOptions options_;
 };
 
-const Registration<DemoCommand> kDemo("demo", "Generate a shot whose true outline is known");
+const Registration<DemoCommand> kDemo("demo", "Generate a shot whose true outline is known",
+                                      "--out demo");
 
 }  // namespace
 }  // namespace rotofold

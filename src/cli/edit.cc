@@ -38,7 +38,7 @@ class Edit : public Command {
   std::filesystem::path file_;
 };
 
-const Registration<Edit> kEdit("edit", "Open the editor");
+const Registration<Edit> kEdit("edit", "Open the editor", "plate.mov");
 
 }  // namespace
 }  // namespace rotofold

@@ -1,8 +1,9 @@
 #include "engine/export.h"
 
-#include "base/error.h"
 #include "cli/command.h"
+#include "cli/names.h"
 #include "cli/values.h"
+#include "engine/messages.h"
 
 namespace rotofold {
 namespace {
@@ -20,7 +21,9 @@ class ExportCommand : public Command {
          &options_.tolerance},
         {"--every-frame", "Key every frame, with transforms baked in", &options_.every_frame},
         {"--frames", "Only these frames, as A-B", &frames_},
-        {"--offset", "Frames to add to every frame number", &options_.frame_offset},
+        {"--shapes", "Only these shapes, by name or as #ID", &shapes_},
+        {"--offset", "Added to every frame number (default: 1 from a movie to Nuke, else 0)",
+         &offset_},
     };
   }
 
@@ -29,26 +32,29 @@ class ExportCommand : public Command {
       throw UsageError("--tolerance must be above 0");
     }
     if (!frames_.empty()) options_.frames = ParseFrames(frames_);
-    const auto [project, shot] = LoadShot(project_);
-    Exported exported;
-    try {
-      exported = ExportFile(project, shot, out_, options_, context.progress, project_);
-    } catch (const Error& error) {
-      throw Error("{}: {}", project_.string(), error.what());
-    }
+    const ExportFormat format = ExportFormatOf(out_);
+    const LoadedShot loaded = LoadShot(project_);
+    options_.frame_offset = offset_.value_or(HostFrameOffset(loaded.shot, format));
+    const Exported exported = NamingFile(project_, [&] {
+      options_.shapes = ShapesNamed(loaded.project, shapes_);
+      return ExportFile(loaded.project, loaded.shot, out_, options_, context.progress, project_);
+    });
     PrintNotes(exported.notes);
-    fmt::print("shapes: {}, frames: {}, keys drawn: {}, keys exported: {}\n", project.shapes.size(),
-               options_.frames.value_or(shot.frames).size(), exported.artist_keys, exported.keys);
+    fmt::print("Exported {}: {}\n", DescribeExport(loaded.project, loaded.shot, options_, exported),
+               out_.string());
   }
 
  private:
   std::filesystem::path project_;
   std::filesystem::path out_;
   std::string frames_;
+  std::vector<std::string> shapes_;
+  std::optional<int> offset_;
   ExportOptions options_;
 };
 
-const Registration<ExportCommand> kExport("export", "Write editable splines for another tool");
+const Registration<ExportCommand> kExport("export", "Write editable splines for another tool",
+                                          "shot.json --out roto.nk");
 
 }  // namespace
 }  // namespace rotofold

@@ -3,9 +3,10 @@
 #include <fmt/core.h>
 
 #include "cli/command.h"
+#include "cli/output_paths.h"
 #include "cli/values.h"
+#include "engine/messages.h"
 #include "engine/output_guard.h"
-#include "plate/movie.h"
 #include "project/file.h"
 
 namespace rotofold {
@@ -19,7 +20,8 @@ class ImportCommand : public Command {
         {"--out", "The project to write", &out_, true},
         {"--size", "The size of the image that they were drawn on, as WxH", &size_},
         {"--plate", "The footage that they were drawn on, for solving", &plate_},
-        {"--offset", "Frames to add to every frame number", &offset_},
+        {"--offset", "Added to every frame number (default: -1 from Nuke onto a movie, else 0)",
+         &offset_},
         {"--keys-only", "Key only the frames that the artist keyed", &keys_only_},
     };
   }
@@ -27,18 +29,18 @@ class ImportCommand : public Command {
   void Run(const CommandContext& /*context*/) override {
     Project footage = {.plate = plate_};
     OutputGuard(footage, {file_}).Check(out_);
-    if (IsImageName(out_) || IsMovieName(out_)) throw UsageError("--out must end in .json");
+    CheckProjectName(out_);
     if (!size_.empty()) footage.size = ParseSize(size_);
     ImportOptions options = {.size = footage.size};
-    if (!plate_.empty()) options = ImportOptionsFor(OpenShot(footage));
-    options.frame_offset = offset_;
+    if (!plate_.empty()) options = ImportOptionsFor(OpenShot(footage), ImportFormatOf(file_));
+    options.frame_offset = offset_.value_or(options.frame_offset);
     options.keep_in_betweens = !keys_only_;
     const Imported imported = ImportFile(file_, options);
     if (!plate_.empty()) AddImported(footage, imported.project);
     SaveProject(plate_.empty() ? imported.project : footage, out_);
     PrintNotes(imported.notes);
-    fmt::print("shapes: {}, layers: {}\n", imported.project.shapes.size(),
-               imported.project.layers.size());
+    fmt::print("Imported {} and {}: {}\n", Counted(std::ssize(imported.project.shapes), "shape"),
+               Counted(std::ssize(imported.project.layers), "layer"), out_.string());
   }
 
  private:
@@ -46,11 +48,13 @@ class ImportCommand : public Command {
   std::filesystem::path out_;
   std::filesystem::path plate_;
   std::string size_;
-  int offset_ = 0;
+  std::optional<int> offset_;
   bool keys_only_ = false;
 };
 
-const Registration<ImportCommand> kImport("import", "Make a project from another tool's splines");
+const Registration<ImportCommand> kImport(
+    "import", "Make a project from another tool's splines",
+    "rough.nk --plate plate.####.exr --keys-only --out shot.json");
 
 }  // namespace
 }  // namespace rotofold

@@ -1,6 +1,6 @@
 #include <csignal>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <CLI/CLI.hpp>
 
 #include "base/parallel.h"
@@ -20,15 +20,29 @@ namespace {
 constexpr int kExitFailure = 1;
 constexpr int kExitUsage = 2;
 constexpr int kMaxThreads = 4096;
+constexpr int kHelpColumn = 24;
 // What `rotofold` and `rotofold FILE` run.
 constexpr const char* kDefaultCommand = "edit";
 
+// What the help shows in place of an option's value.
+template <typename T>
+const char* Placeholder(const T* /*target*/) {
+  if constexpr (std::is_same_v<T, std::filesystem::path>) return "PATH";
+  if constexpr (std::is_same_v<T, std::vector<std::string>>) return "NAME,...";
+  if constexpr (std::is_same_v<T, std::vector<int>>) return "N,...";
+  return std::is_same_v<T, std::string> ? "TEXT" : "N";
+}
+
 void AddArgument(CLI::App& app, const Argument& argument) {
+  std::string help = argument.help;
+  if (!argument.choices.empty()) help += fmt::format("\n{}", fmt::join(argument.choices, " | "));
   const auto add = [&]<typename T>(T* target) {
     if constexpr (std::is_same_v<T, bool>) {
-      return app.add_flag(argument.name, *target, argument.help);
+      return app.add_flag(argument.name, *target, help);
     } else {
-      return app.add_option(argument.name, *target, argument.help);
+      CLI::Option* option =
+          app.add_option(argument.name == "--out" ? "-o,--out" : argument.name, *target, help);
+      return option->option_text(option->nonpositional() ? Placeholder(target) : " ");
     }
   };
   CLI::Option* option = std::visit(add, argument.target)->required(argument.required);
@@ -38,49 +52,68 @@ void AddArgument(CLI::App& app, const Argument& argument) {
   if (!argument.choices.empty()) option->check(CLI::IsMember(argument.choices));
 }
 
+// Where a command was meant, a slip of the fingers would be taken for footage to open.
+void RefuseUnknownCommand(const CLI::App& app) {
+  const CLI::Option& file = *app.get_option("FILE");
+  if (file.empty()) return;
+  const std::string& word = file.results().front();
+  if (word.find_first_of("./#%") != std::string::npos || std::filesystem::exists(word)) return;
+  throw UsageError(fmt::format("\"{}\" is neither a command nor a file", word));
+}
+
 int Fail(int status, const std::string& message) {
   fmt::print(stderr, "rotofold: {}\n", Printable(message));
   return status;
 }
 
 int Run(int argc, char** argv) {
-  CLI::App app("Rotoscoping from a few keys", "rotofold");
+  CLI::App app("Rotoscoping from a few keys. With no command, it opens the editor.", "rotofold");
   app.set_version_flag("--version", "rotofold " ROTOFOLD_VERSION);
   app.require_subcommand(0, 1);
+  app.get_formatter()->label("SUBCOMMAND", "COMMAND");
+  app.get_formatter()->column_width(kHelpColumn);
   Progress progress;
   CommandContext context{"auto", progress};
   int threads = 0;
-  const auto add_common_options = [&](CLI::App& to) {
-    to.add_option("--device", context.device, "Where to compute (default: auto)")
-        ->check(CLI::IsMember({"auto", "cpu", "cuda"}));
-    to.add_option("--threads", threads, "Working threads (default: one for each core)")
-        ->check(CLI::Range(1, kMaxThreads));
-  };
-  add_common_options(app);
   CommandEntry* chosen = nullptr;
   for (CommandEntry& entry : Commands()) {
     CLI::App* parser = &app;
     if (entry.name == kDefaultCommand) {
       chosen = &entry;
+      app.footer(fmt::format("Example: rotofold {}", entry.example));
     } else {
-      parser = app.add_subcommand(entry.name, entry.help)->callback([&] { chosen = &entry; });
-      add_common_options(*parser);
+      parser = app.add_subcommand(entry.name, entry.help)->group("Commands");
+      parser->callback([&] { chosen = &entry; });
+      parser->footer(fmt::format("Example: rotofold {} {}", entry.name, entry.example));
     }
     for (const Argument& argument : entry.command->Arguments()) AddArgument(*parser, argument);
+    AddArgument(*parser, {"--device",
+                          "Where to compute (default: auto)",
+                          &context.device,
+                          false,
+                          {"auto", "cpu", "cuda"}});
+    AddArgument(*parser, {"--threads", "Working threads (default: one for each core)", &threads});
+    parser->get_option("--threads")->check(CLI::Range(1, kMaxThreads));
   }
   try {
-    app.parse(argc, argv);
-  } catch (const CLI::Success& request) {
-    return app.exit(request);
-  } catch (const CLI::ParseError& error) {
-    throw UsageError(error.what());
+    try {
+      app.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+      return app.exit(request);
+    } catch (const CLI::ParseError& error) {
+      RefuseUnknownCommand(app);
+      throw UsageError(error.what());
+    }
+    RefuseUnknownCommand(app);
+    SetThreadCount(threads);
+    const ProgressBar bar(chosen->name, progress);
+    chosen->command->Run(context);
+    return 0;
+  } catch (const UsageError& error) {
+    const auto named = app.get_subcommands();
+    return Fail(kExitUsage, fmt::format("{} (see rotofold {}--help)", error.what(),
+                                        named.empty() ? "" : named.front()->get_name() + " "));
   }
-  if (!chosen) throw UsageError("name a command");
-
-  SetThreadCount(threads);
-  const ProgressBar bar(chosen->name, progress);
-  chosen->command->Run(context);
-  return 0;
 }
 
 }  // namespace
@@ -92,8 +125,6 @@ int main(int argc, char** argv) {
   std::signal(SIGXFSZ, SIG_IGN);
   try {
     return Run(argc, argv);
-  } catch (const UsageError& error) {
-    return Fail(kExitUsage, std::string(error.what()) + " (see rotofold --help)");
   } catch (const std::bad_alloc&) {
     return Fail(kExitFailure, "out of memory");
   } catch (const std::exception& error) {

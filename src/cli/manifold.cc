@@ -1,8 +1,8 @@
-#include "base/error.h"
 #include "base/file.h"
 #include "cli/command.h"
-#include "cli/report_paths.h"
+#include "cli/output_paths.h"
 #include "engine/manifold_report.h"
+#include "engine/messages.h"
 #include "plate/image_file.h"
 #include "project/file.h"
 
@@ -21,15 +21,10 @@ class ManifoldCommand : public Command {
     const DeviceChoice device = ParseDeviceChoice(context.device);
     const Project project = LoadProject(project_);
     CheckReportPaths(project_, project, out_, plot_);
-    std::vector<ShapeManifold> manifolds;
-    try {
-      manifolds = TrainManifolds(project, device, context.progress);
-    } catch (const Error& error) {
-      throw Error("{}: {}", project_.string(), error.what());
-    }
+    const std::vector<ShapeManifold> manifolds =
+        NamingFile(project_, [&] { return TrainManifolds(project, device, context.progress); });
     WriteFile(out_, ManifoldsAsJson(project, manifolds));
-    fmt::print("Trained {} shape{}: {}\n", manifolds.size(), manifolds.size() == 1 ? "" : "s",
-               out_.string());
+    fmt::print("Trained {}: {}\n", Counted(std::ssize(manifolds), "shape"), out_.string());
     if (plot_.empty()) return;
     WriteImage(plot_, PlotManifolds(project, manifolds, device));
     fmt::print("Plotted {}: {}\n",
@@ -45,7 +40,8 @@ class ManifoldCommand : public Command {
 };
 
 const Registration<ManifoldCommand> kManifold("manifold",
-                                              "Train each shape's manifold, and plot it");
+                                              "Train each shape's manifold, and plot it",
+                                              "shot.json --out model.json --plot model.png");
 
 }  // namespace
 }  // namespace rotofold

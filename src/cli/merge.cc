@@ -1,6 +1,8 @@
 #include "engine/merge.h"
 
 #include "cli/command.h"
+#include "cli/output_paths.h"
+#include "engine/messages.h"
 #include "engine/output_guard.h"
 #include "project/file.h"
 
@@ -20,7 +22,9 @@ class MergeCommand : public Command {
   void Run(const CommandContext& /*context*/) override {
     const Project merged = MergeParts(parts_, base_);
     OutputGuard(merged).Check(out_);
+    CheckProjectName(out_);
     SaveProject(merged, out_);
+    fmt::print("Merged {}: {}\n", Counted(std::ssize(parts_), "part"), out_.string());
   }
 
  private:
@@ -29,7 +33,8 @@ class MergeCommand : public Command {
   std::filesystem::path base_;
 };
 
-const Registration<MergeCommand> kMerge("merge", "Join the parts of a solve that was split");
+const Registration<MergeCommand> kMerge("merge", "Join the parts of a solve that was split",
+                                        "parts/*.json --base shot.json --out solved.json");
 
 }  // namespace
 }  // namespace rotofold

@@ -1,26 +1,14 @@
 #include "engine/render.h"
 
-#include "base/error.h"
 #include "cli/command.h"
+#include "cli/names.h"
 #include "cli/values.h"
+#include "engine/messages.h"
 
 namespace rotofold {
 namespace {
 
 constexpr int kMaxSamples = 1024;
-
-// Adds the ids of all the shapes or layers that have one of `names`.
-template <typename Item>
-void AddNamed(const std::vector<Item>& items, const std::vector<std::string>& names,
-              std::string_view kind, std::vector<Id>& ids) {
-  for (const std::string& name : names) {
-    const size_t before = ids.size();
-    for (const Item& item : items) {
-      if (item.name == name) ids.push_back(item.id);
-    }
-    if (ids.size() == before) throw Error("there is no {} named \"{}\"", kind, name);
-  }
-}
 
 class RenderCommand : public Command {
  public:
@@ -33,8 +21,8 @@ class RenderCommand : public Command {
         {"--frames", "A-B, or one frame (default: the whole shot)", &frames_},
         {"--view", "What to draw (default: matte)", &view_, false, {"matte", "outlines", "cutout"}},
         {"--bits", "Depth of PNG and TIFF files (default: 8)", &options_.bits, false, {"8", "16"}},
-        {"--shapes", "Only the shapes of these names", &shapes_},
-        {"--layers", "Only the shapes in the layers of these names", &layers_},
+        {"--shapes", "Only these shapes, by name or as #ID", &shapes_},
+        {"--layers", "Only the shapes in these layers", &layers_},
         {"--shutter", "Motion blur: the shutter angle in degrees (default: 0)", &shutter.angle},
         {"--shutter-phase", "Degrees from the frame's time to the opening (default: centred)",
          &shutter.phase},
@@ -50,16 +38,14 @@ class RenderCommand : public Command {
                                         : RenderView::kMatte;
     options_.matte.device = ParseDeviceChoice(context.device);
     options_.project_file = project_;
-    const auto [project, shot] = LoadShot(project_);
-    try {
-      AddNamed(project.shapes, shapes_, "shape", options_.matte.only);
-      AddNamed(project.layers, layers_, "layer", options_.matte.only);
-      const FrameRange frames = RenderFiles(project, shot, options_, context.progress);
-      fmt::print("Rendered frames {} to {}: {}\n", frames.first, frames.last,
-                 options_.output.string());
-    } catch (const Error& error) {
-      throw Error("{}: {}", project_.string(), error.what());
-    }
+    const LoadedShot loaded = LoadShot(project_);
+    const FrameRange frames = NamingFile(project_, [&] {
+      std::vector<Id>& only = options_.matte.only;
+      only = ShapesNamed(loaded.project, shapes_);
+      std::ranges::copy(LayersNamed(loaded.project, layers_), std::back_inserter(only));
+      return RenderFiles(loaded.project, loaded.shot, options_, context.progress);
+    });
+    fmt::print("{}\n", DescribeRender(frames, options_));
   }
 
  private:
@@ -85,7 +71,8 @@ class RenderCommand : public Command {
   RenderOptions options_;
 };
 
-const Registration<RenderCommand> kRender("render", "Write mattes, or a movie for review");
+const Registration<RenderCommand> kRender("render", "Write mattes, or a movie for review",
+                                          "shot.json --out mattes/####.exr --shutter 180");
 
 }  // namespace
 }  // namespace rotofold

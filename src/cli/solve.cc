@@ -2,10 +2,14 @@
 
 #include <algorithm>
 
-#include "base/error.h"
 #include "cli/command.h"
+#include "cli/names.h"
+#include "cli/output_paths.h"
+#include "cli/values.h"
 #include "engine/guide.h"
+#include "engine/messages.h"
 #include "engine/output_guard.h"
+#include "engine/suggest.h"
 #include "project/evaluate.h"
 #include "project/file.h"
 
@@ -39,49 +43,47 @@ class SolveCommand : public Command {
     options_.device = context.device;
     const auto uses = [&](const char* source) { return std::ranges::count(without_, source) == 0; };
     options_.sources = {uses("manifold"), uses("planar"), uses("flow"), uses("edges")};
-    auto [project, shot] = LoadShot(project_);
-    OutputGuard guard(project);
+    const LoadedShot loaded = LoadShot(project_);
+    OutputGuard guard(loaded.project);
     guard.ProtectGuide(guide_);
     guard.Check(out_);
-    try {
-      if (!guide_.empty()) OpenGuide(shot, guide_);  // To refuse it even if no shape needs it.
-      if (!guide_.empty() && project.shapes.empty()) {
-        project.shapes.push_back(ShapeFromGuide(shot, guide_, context.progress));
-        AssignIds(project);
-        shot = MakeShot(project, shot.plate);
-      }
-      const std::vector<Id> ids = ChosenShapes(project);
-      for (const Id id : ids) {
-        Shape& shape = *FindShape(project, id);
-        if (!shape.locked) Configure(shape.settings);
-      }
-      project = SolveProject(project, shot, ids, options_, context.progress);
-    } catch (const Error& error) {
-      throw Error("{}: {}", project_.string(), error.what());
-    }
+    CheckProjectName(out_);
+    const Project solved = NamingFile(project_, [&] { return Solve(loaded, context.progress); });
     context.progress.ThrowIfCancelled();
-    SaveProject(project, out_);
+    SaveProject(solved, out_);
+    Report(solved);
   }
 
  private:
   std::vector<Id> ChosenShapes(const Project& project) const {
-    const auto names = [](const std::string& name, const Shape& shape) {
-      return name == shape.name || name == fmt::format("#{}", shape.id);
-    };
-    for (const std::string& name : shapes_) {
-      if (std::ranges::none_of(project.shapes,
-                               [&](const Shape& shape) { return names(name, shape); })) {
-        throw Error("there is no shape named \"{}\"", name);
-      }
+    return shapes_.empty() ? AllShapes(project) : ShapesNamed(project, shapes_);
+  }
+
+  Project Solve(LoadedShot loaded, Progress& progress) const {
+    auto& [project, shot] = loaded;
+    if (!guide_.empty()) OpenGuide(shot, guide_);  // To refuse it even if no shape needs it.
+    if (!guide_.empty() && project.shapes.empty()) {
+      project.shapes.push_back(ShapeFromGuide(shot, guide_, progress));
+      AssignIds(project);
+      shot = MakeShot(project, shot.plate);
     }
-    std::vector<Id> ids;
-    for (const Shape& shape : project.shapes) {
-      if (shapes_.empty() ||
-          std::ranges::any_of(shapes_, [&](const auto& name) { return names(name, shape); })) {
-        ids.push_back(shape.id);
-      }
+    const std::vector<Id> ids = ChosenShapes(project);
+    for (const Id id : ids) {
+      Shape& shape = *FindShape(project, id);
+      if (!shape.locked) Configure(shape.settings);
     }
-    return ids;
+    return SolveProject(project, shot, ids, options_, progress);
+  }
+
+  void Report(const Project& solved) const {
+    const std::vector<Id> ids = ChosenShapes(solved);
+    fmt::print("Solved {}: {}\n", Counted(std::ssize(ids), "shape"), out_.string());
+    for (const Suggestion& best : SuggestKeys(solved)) {
+      if (std::ranges::count(ids, best.shape) == 0) continue;
+      fmt::print("A key would help most on frame {} of \"{}\", which may be off by {:.1f} px\n",
+                 best.frame, Printable(FindShape(solved, best.shape)->name), best.doubt);
+      return;
+    }
   }
 
   void Configure(SolveSettings& settings) const {
@@ -99,7 +101,8 @@ class SolveCommand : public Command {
   SolveOptions options_;
 };
 
-const Registration<SolveCommand> kSolve("solve", "Fill in the frames between and beyond the keys");
+const Registration<SolveCommand> kSolve("solve", "Fill in the frames between and beyond the keys",
+                                        "shot.json --out shot.json");
 
 }  // namespace
 }  // namespace rotofold

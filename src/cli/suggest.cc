@@ -1,10 +1,8 @@
 #include "engine/suggest.h"
 
-#include <algorithm>
-
-#include "base/error.h"
 #include "cli/command.h"
 #include "cli/values.h"
+#include "engine/messages.h"
 #include "engine/solve.h"
 #include "project/evaluate.h"
 
@@ -20,16 +18,18 @@ class SuggestCommand : public Command {
   }
 
   void Run(const CommandContext& context) override {
-    auto [project, shot] = LoadShot(project_);
-    try {
-      project = SolveProject(project, shot, {}, {.only_stale = true, .device = context.device},
-                             context.progress);
-    } catch (const Error& error) {
-      throw Error("{}: {}", project_.string(), error.what());
-    }
+    const LoadedShot loaded = LoadShot(project_);
+    const Project project = NamingFile(project_, [&] {
+      return SolveProject(loaded.project, loaded.shot, {},
+                          {.only_stale = true, .device = context.device}, context.progress);
+    });
     const std::vector<Suggestion> suggestions = SuggestKeys(project);
     if (json_) {
       fmt::print("{}\n", SuggestionsAsJson(project, suggestions));
+      return;
+    }
+    if (suggestions.empty()) {
+      fmt::print("There is nothing to key: no shape has an unkeyed, unlocked frame\n");
       return;
     }
     fmt::print("{:>8} {:>8} {:>8}  shape\n", "frame", "doubt", "benefit");
@@ -44,7 +44,7 @@ class SuggestCommand : public Command {
   bool json_ = false;
 };
 
-const Registration<SuggestCommand> kSuggest("suggest", "Rank the frames to key next");
+const Registration<SuggestCommand> kSuggest("suggest", "Rank the frames to key next", "shot.json");
 
 }  // namespace
 }  // namespace rotofold

@@ -43,15 +43,6 @@ void AddShapes(Workspace& workspace, const Imported& imported) {
 
 }  // namespace
 
-bool IsSplineFile(const std::filesystem::path& path) {
-  try {
-    ImportFormatOf(path);
-    return true;
-  } catch (const Error&) {
-    return false;
-  }
-}
-
 void ShowNotes(Workspace& workspace, const std::vector<std::string>& notes) {
   std::string text;
   for (const std::string& note : notes) text += (text.empty() ? "" : "\n") + note;

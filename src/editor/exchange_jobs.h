@@ -9,7 +9,6 @@
 
 namespace rotofold {
 
-bool IsSplineFile(const std::filesystem::path& path);
 // What a conversion left out stays on screen until it is dismissed.
 void ShowNotes(Workspace& workspace, const std::vector<std::string>& notes);
 

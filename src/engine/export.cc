@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/file.h"
+#include "engine/messages.h"
 #include "engine/output_guard.h"
 #include "plate/frame_pattern.h"
 
@@ -18,6 +19,11 @@ Project WithFormat(Project project, const Shot& shot) {
 }
 
 }  // namespace
+
+int HostFrameOffset(const Shot& shot, ExportFormat format) {
+  const bool nuke = format == ExportFormat::kNuke || format == ExportFormat::kNukeClipboard;
+  return nuke ? shot.NukeFrameOffset() : 0;
+}
 
 Exported ExportText(const Project& project, const Shot& shot, ExportFormat format,
                     const ExportOptions& options, Progress& progress) {
@@ -49,6 +55,17 @@ Exported ExportFile(const Project& project, const Shot& shot, const std::filesys
               Durability::kSurvivesKill);
   }
   return exported;
+}
+
+std::string DescribeExport(const Project& project, const Shot& shot, const ExportOptions& options,
+                           const Exported& exported) {
+  const FrameRange frames = options.frames.value_or(shot.frames);
+  const auto all = std::ssize(project.shapes);
+  const auto chosen = options.shapes.empty() ? all : std::ssize(options.shapes);
+  return fmt::format("{}{} with {} ({} drawn), on frames {} to {}",
+                     chosen < all ? fmt::format("{} of ", chosen) : "", Counted(all, "shape"),
+                     Counted(exported.keys, "key"), exported.artist_keys,
+                     frames.first + options.frame_offset, frames.last + options.frame_offset);
 }
 
 }  // namespace rotofold

@@ -7,6 +7,9 @@
 
 namespace rotofold {
 
+// The ExportOptions::frame_offset that puts the splines on the same pictures in the host.
+int HostFrameOffset(const Shot& shot, ExportFormat format);
+
 // ExportFormat::kNukeClipboard gives the text to paste into Nuke. Throws Error if a solution is
 // stale.
 Exported ExportText(const Project& project, const Shot& shot, ExportFormat format,
@@ -17,5 +20,9 @@ Exported ExportText(const Project& project, const Shot& shot, ExportFormat forma
 Exported ExportFile(const Project& project, const Shot& shot, const std::filesystem::path& path,
                     const ExportOptions& options, Progress& progress,
                     const std::filesystem::path& project_file = {});
+
+// "3 shapes with 40 keys (9 drawn), on frames 1 to 50", in the host's frame numbers.
+std::string DescribeExport(const Project& project, const Shot& shot, const ExportOptions& options,
+                           const Exported& exported);
 
 }  // namespace rotofold

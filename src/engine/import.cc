@@ -1,9 +1,19 @@
 #include "engine/import.h"
 
+#include "base/error.h"
 #include "base/file.h"
 #include "project/evaluate.h"
 
 namespace rotofold {
+
+bool IsSplineFile(const std::filesystem::path& path) {
+  try {
+    ImportFormatOf(path);
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
 
 Imported ImportFile(const std::filesystem::path& path, const ImportOptions& options) {
   const ImportFormat format = ImportFormatOf(path);
@@ -17,6 +27,12 @@ Imported ImportNukeText(std::string_view text, const ImportOptions& options) {
 ImportOptions ImportOptionsFor(const Shot& shot) {
   ImportOptions options = {.size = shot.size};
   if (shot.plate) options.frames = shot.frames;
+  return options;
+}
+
+ImportOptions ImportOptionsFor(const Shot& shot, ImportFormat format) {
+  ImportOptions options = ImportOptionsFor(shot);
+  if (format == ImportFormat::kNuke) options.frame_offset = -shot.NukeFrameOffset();
   return options;
 }
 

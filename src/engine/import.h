@@ -9,6 +9,9 @@
 
 namespace rotofold {
 
+// Whether the name is one that ImportFile takes.
+bool IsSplineFile(const std::filesystem::path& path);
+
 // The format follows the extension. Errors name the file and the line.
 Imported ImportFile(const std::filesystem::path& path, const ImportOptions& options = {});
 
@@ -17,6 +20,8 @@ Imported ImportNukeText(std::string_view text, const ImportOptions& options = {}
 
 // For splines that were drawn on this shot: its size, and its footage's frames.
 ImportOptions ImportOptionsFor(const Shot& shot);
+// The same, with the frame offset that undoes the way in which their host counts a movie.
+ImportOptions ImportOptionsFor(const Shot& shot, ImportFormat format);
 
 // Puts the layers and shapes of `imported` on top of `project`, and returns the shapes' new ids.
 std::vector<Id> AddImported(Project& project, const Project& imported);

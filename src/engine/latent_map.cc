@@ -1,5 +1,6 @@
 #include "engine/latent_map.h"
 
+#include "engine/spans.h"
 #include "project/evaluate.h"
 
 namespace rotofold {
@@ -71,10 +72,7 @@ Vec2 LatentMap::Constrain(Vec2 latent) const {
 LatentMap MakeLatentMap(const Project& project, const Shot& shot, const Shape& shape,
                         const LatentMap* previous, const std::string& device, Progress& progress) {
   const DeviceChoice choice = ParseDeviceChoice(device);
-  KeyControls keys;
-  for (const ShapeKey& key : shape.keys) {
-    keys.push_back(WorldOutline(project, shape, key.frame).controls);
-  }
+  KeyControls keys = WorldKeys(project, shape);
   // A new solution moves the path, but the ground under it stays.
   ShapeManifold manifold =
       previous && previous->keys == keys

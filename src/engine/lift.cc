@@ -4,8 +4,12 @@
 #include <numeric>
 
 #include "base/error.h"
+#include "base/file.h"
+#include "engine/lift_files.h"
 #include "engine/lift_tracker.h"
 #include "evidence/places.h"
+#include "lift/csv.h"
+#include "plate/image_file.h"
 #include "project/evaluate.h"
 #include "project/gaps.h"
 
@@ -122,6 +126,16 @@ std::vector<Observation> ReprojectedObservations(const lift::Tracks& tracks, con
     }
   }
   return observations;
+}
+
+bool IsGltfName(const std::filesystem::path& path) {
+  return ExtensionOf(path) == ".gltf" || ExtensionOf(path) == ".glb";
+}
+
+void WriteLifted(const lift::Reconstruction& lifted, const Shot& shot,
+                 const std::filesystem::path& path) {
+  if (IsGltfName(path)) return WriteGltf(lifted, shot.frame_rate, shot.size, path);
+  WriteFile(path, ToCsv(InCameraFrame(lifted)), Durability::kSurvivesKill);
 }
 
 }  // namespace rotofold

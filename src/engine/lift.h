@@ -22,4 +22,9 @@ lift::Tracks TrackShape(const Project& project, const Shot& shot, const Shape& s
 std::vector<Observation> ReprojectedObservations(const lift::Tracks& tracks, const Shape& shape,
                                                  Progress& progress);
 
+bool IsGltfName(const std::filesystem::path& path);
+// Animated glTF if that is what `path` names, and otherwise CSV in the camera's frame.
+void WriteLifted(const lift::Reconstruction& lifted, const Shot& shot,
+                 const std::filesystem::path& path);
+
 }  // namespace rotofold

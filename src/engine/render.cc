@@ -203,4 +203,9 @@ FrameRange RenderFiles(const Project& project, const Shot& shot, const RenderOpt
   return renderer.frames();
 }
 
+std::string DescribeRender(FrameRange frames, const RenderOptions& options) {
+  return fmt::format("Rendered frames {} to {}: {}", frames.first, frames.last,
+                     options.output.string());
+}
+
 }  // namespace rotofold

@@ -70,4 +70,7 @@ FrameRange RenderableFrames(const Project& project, const Shot& shot,
 FrameRange RenderFiles(const Project& project, const Shot& shot, const RenderOptions& options,
                        Progress& progress);
 
+// A line that says what RenderFiles did.
+std::string DescribeRender(FrameRange frames, const RenderOptions& options);
+
 }  // namespace rotofold

@@ -1,7 +1,9 @@
 #include "engine/shot.h"
 
 #include "base/error.h"
-#include "plate/image_file.h"
+#include "engine/import.h"
+#include "engine/messages.h"
+#include "plate/movie.h"
 #include "project/evaluate.h"
 #include "project/file.h"
 
@@ -46,19 +48,35 @@ Shot MakeShot(const Project& project, std::shared_ptr<const Plate> plate) {
     CheckImageSize(*project.size, "size");
     info = {*project.size, project.frames.value_or(KeySpan(project))};
   }
-  return {std::move(plate), info.size, info.frames,
+  std::error_code ignored;
+  const bool movie =
+      !IsImageName(project.plate) && std::filesystem::is_regular_file(project.plate, ignored);
+  return {std::move(plate),
+          info.size,
+          info.frames,
           project.pixel_aspect.value_or(info.pixel_aspect),
-          project.frame_rate.value_or(info.frame_rate)};
+          project.frame_rate.value_or(info.frame_rate),
+          movie};
+}
+
+std::vector<Id> AllShapes(const Project& project) {
+  std::vector<Id> ids(project.shapes.size());
+  std::ranges::transform(project.shapes, ids.begin(), &Shape::id);
+  return ids;
 }
 
 LoadedShot LoadShot(const std::filesystem::path& project_file) {
-  Project project = LoadProject(project_file);
-  try {
-    Shot shot = OpenShot(project);
-    return {std::move(project), std::move(shot)};
-  } catch (const Error& error) {
-    throw Error("{}: {}", project_file.string(), error.what());
+  if (IsImageName(project_file) || IsMovieName(project_file)) {
+    throw Error("{0}: this is footage, and a project is needed; `rotofold {0}` starts one",
+                project_file.string());
   }
+  if (IsSplineFile(project_file)) {
+    throw Error("{}: these are splines, and a project is needed; `rotofold import` makes one",
+                project_file.string());
+  }
+  Project project = LoadProject(project_file);
+  Shot shot = NamingFile(project_file, [&] { return OpenShot(project); });
+  return {std::move(project), std::move(shot)};
 }
 
 }  // namespace rotofold

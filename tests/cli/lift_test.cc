@@ -60,7 +60,7 @@ TEST_F(LiftCommand, WritesShapesAPlotAndAModelThatFitsAgain) {
                                      "--save-model", "model.json", "--gltf", "scene.gltf"});
   ASSERT_EQ(result.status, 0) << result.err;
   EXPECT_EQ(result.err, "");
-  EXPECT_THAT(result.out, HasSubstr("frames: 40, points: 16"));
+  EXPECT_THAT(result.out, HasSubstr("16 points on 40 frames"));
   EXPECT_LT(ErrorOf("new/shapes.csv"), 0.05);
   EXPECT_THAT(ReadImage(folder_ / "plot.png").values, testing::Contains(testing::Lt(0.2)));
   EXPECT_THAT(Contents(folder_ / "scene.gltf"), HasSubstr("\"orthographic\""));

@@ -127,14 +127,16 @@ struct RenderOptions {
 };
 
 struct ImportOptions {
-  int frame_offset = 0;    // Added to the file's frame numbers.
+  // Added to the file's frame numbers. By default -1 from Nuke onto a movie, and otherwise 0.
+  std::optional<int> frame_offset;
   bool keys_only = false;  // Key only the frames that the artist keyed.
 };
 
 struct ExportOptions {
   std::vector<ShapeId> shapes;       // Empty for all.
   std::optional<FrameRange> frames;  // By default, the shot's.
-  int frame_offset = 0;              // Added to the project's frame numbers.
+  // Added to the project's frame numbers. By default 1 from a movie to Nuke, and otherwise 0.
+  std::optional<int> frame_offset;
   // How far, in pixels, the host's in-betweens may stray. By default 1 at a width of 1920.
   std::optional<double> tolerance;
   bool every_frame = false;  // Key each frame, with transforms baked in.

@@ -83,7 +83,8 @@ Notes Project::Export(const std::filesystem::path& file, const ExportOptions& op
                       {.tolerance = options.tolerance,
                        .every_frame = options.every_frame,
                        .frames = Frames(options.frames),
-                       .frame_offset = options.frame_offset,
+                       .frame_offset = options.frame_offset.value_or(
+                           HostFrameOffset(state_->shot, ExportFormatOf(file))),
                        .shapes = Ids(state_->project, options.shapes)},
                       Access::Counter(progress), state_->file)
         .notes;

@@ -180,8 +180,8 @@ Spline Project::SplineAt(ShapeId shape, int frame) const {
 
 Notes Project::Import(const fs::path& file, const ImportOptions& options) {
   return Translated([&] {
-    engine::ImportOptions settings = ImportOptionsFor(state_->shot);
-    settings.frame_offset = options.frame_offset;
+    engine::ImportOptions settings = ImportOptionsFor(state_->shot, ImportFormatOf(file));
+    settings.frame_offset = options.frame_offset.value_or(settings.frame_offset);
     settings.keep_in_betweens = !options.keys_only;
     Imported imported = ImportFile(file, settings);
     engine::Project joined = state_->project;

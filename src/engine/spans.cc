@@ -9,14 +9,25 @@
 namespace rotofold {
 namespace {
 
+const SolvedFrame* FindLockedFrame(const Shape& shape, int frame) {
+  return IsLocked(shape, frame) ? FindSolvedFrame(shape, frame) : nullptr;
+}
+
 Anchor AnchorAt(const Project& project, const Shape& shape, int frame) {
   const ShapeKey* key = FindKey(shape, frame);
-  return {frame, WorldOutline(project, shape, frame).controls,
+  const Outline outline = FindLockedFrame(shape, frame)
+                              ? OutlineAt(shape, frame)
+                              : Interpolate(shape.topology, shape.keys, frame);
+  return {frame, Transformed(outline, WorldTransform(project, shape, frame)).controls,
           key ? static_cast<int>(key - shape.keys.data()) : -1};
 }
 
-const SolvedFrame* FindLockedFrame(const Shape& shape, int frame) {
-  return IsLocked(shape, frame) ? FindSolvedFrame(shape, frame) : nullptr;
+// Without footage there is nothing to track from a key that lies far beyond the shot, so the keys'
+// interpolation on a nearer frame stands in for it.
+int AnchorFrame(const Project& project, const ShapeKey& key, FrameRange gap) {
+  constexpr int kFarthest = 1000;
+  return project.plate.empty() ? std::clamp(key.frame, gap.first - kFarthest, gap.last + kFarthest)
+                               : key.frame;
 }
 
 // A key's feather, turned at each point as the outline has turned there.
@@ -50,7 +61,7 @@ double Rounded(double value, double steps) {
 std::vector<Span> SpansOf(const Project& project, const Shape& shape, FrameRange gap) {
   const auto next_key = std::ranges::upper_bound(shape.keys, gap.last, {}, &ShapeKey::frame);
   std::optional<int> before;
-  if (next_key != shape.keys.begin()) before = next_key[-1].frame;
+  if (next_key != shape.keys.begin()) before = AnchorFrame(project, next_key[-1], gap);
   std::vector<Span> spans;
   const auto close_span = [&](std::optional<int> after) {
     Span span{{before.value_or(gap.first), after.value_or(gap.last)}};
@@ -70,8 +81,9 @@ std::vector<Span> SpansOf(const Project& project, const Shape& shape, FrameRange
   // A hold key ends a shot, as it were: the frames after it owe nothing to the next key.
   const bool holds =
       next_key != shape.keys.begin() && next_key[-1].interpolation == Interpolation::kHold;
-  close_span(next_key != shape.keys.end() && !holds ? std::optional(next_key->frame)
-                                                    : std::nullopt);
+  close_span(next_key != shape.keys.end() && !holds
+                 ? std::optional(AnchorFrame(project, *next_key, gap))
+                 : std::nullopt);
   return spans;
 }
 

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/file.h"
+#include "base/limits.h"
 #include "base/module.h"
 #include "base/text.h"
 #include "plate/codecs.h"
@@ -14,8 +15,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int kMaxSide = 32768;
-constexpr std::int64_t kMaxPixels = std::int64_t{1} << 28;
 constexpr std::uintmax_t kMaxFileBytes = std::uintmax_t{1} << 32;
 
 // Runs a codec, and adds the file's name to its errors.
@@ -97,10 +96,10 @@ bool IsImageName(const fs::path& path) {
 }
 
 void CheckImageSize(Size size, const std::string& source) {
-  if (std::min(size.width, size.height) < 1 || std::max(size.width, size.height) > kMaxSide ||
-      std::int64_t{size.width} * size.height > kMaxPixels) {
+  if (std::min(size.width, size.height) < 1 || std::max(size.width, size.height) > kMaxImageSide ||
+      std::int64_t{size.width} * size.height > kMaxImagePixels) {
     throw Error("{}: a size of {}x{} is outside the limits: 1 to {} pixels a side, {} in all",
-                source, size.width, size.height, kMaxSide, kMaxPixels);
+                source, size.width, size.height, kMaxImageSide, kMaxImagePixels);
   }
 }
 

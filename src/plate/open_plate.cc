@@ -1,4 +1,5 @@
 #include "base/error.h"
+#include "base/limits.h"
 #include "base/module.h"
 #include "plate/color.h"
 #include "plate/movie.h"
@@ -9,6 +10,14 @@ namespace rotofold {
 namespace {
 
 namespace fs = std::filesystem;
+
+void CheckFrames(FrameRange frames, const fs::path& footage) {
+  if (frames.first < -kMaxFrameNumber || frames.last > kMaxFrameNumber ||
+      frames.size() > kMaxFrameSpan) {
+    throw Error("{}: frames {} to {} are over the limit of {} frames, numbered up to {}",
+                footage.string(), frames.first, frames.last, kMaxFrameSpan, kMaxFrameNumber);
+  }
+}
 
 class SequencePlate : public Plate {
  public:
@@ -42,6 +51,7 @@ class MoviePlate : public Plate {
         reader_(std::move(reader)),
         color_(color_space, path, Transfer::kDisplay) {
     CheckImageSize(info().size, path);
+    CheckFrames(info().frames, path);
   }
 
  private:
@@ -65,6 +75,7 @@ std::shared_ptr<const Plate> OpenPlate(const fs::path& path, const std::string& 
                                         color_space);
   }
   Sequence sequence(path);
+  CheckFrames(sequence.frames(), path);
   const ImageInfo first = OpenImage(sequence.File(sequence.frames().first))->info();
   return std::make_shared<SequencePlate>(std::move(sequence), first, color_space);
 }

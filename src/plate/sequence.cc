@@ -10,8 +10,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::int64_t kMaxFrames = 1'000'000;
-
 // Hidden files are left out: they are unfinished frames, or another system's metadata.
 std::vector<fs::directory_entry> List(const fs::path& folder, const fs::path& footage) {
   std::error_code error;
@@ -99,10 +97,6 @@ Sequence::Sequence(const fs::path& path) {
     }
   }
   if (files_.empty()) throw Error("{}: cannot read the footage: no file matches", path.string());
-  if (std::int64_t{frames().last} - frames().first >= kMaxFrames) {
-    throw Error("{}: frames {} to {} are over the limit of {} frames", path.string(),
-                frames().first, frames().last, kMaxFrames);
-  }
 }
 
 const fs::path& Sequence::File(int frame) const {

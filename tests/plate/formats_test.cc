@@ -172,6 +172,23 @@ TEST_F(ForeignFormats, ChannelsAreFoundByName) {
   EXPECT_NEAR(ReadImage(folder_ / "grey.exr").Pixel(5, 5)[2], picture_.Pixel(5, 5)[0], 1e-6);
 }
 
+TEST_F(ForeignFormats, ThePictureIsFoundAmongThePartsOfAnExr) {
+  Oiiotool("in.png --ch Z=9 --attrib name depth in.png --siappend -d float -o parts.exr");
+  EXPECT_LT(LargestDifference(ReadImage(folder_ / "parts.exr"), picture_), 1e-6);
+}
+
+TEST_F(ForeignFormats, AnAbsurdDataWindowIsRefused) {
+  Oiiotool("in.png --origin +1000000+0 --fullsize 90x70+0+0 -o far.exr");
+  EXPECT_THAT([&] { ReadImage(folder_ / "far.exr"); }, FailsWith("far.exr", "data window"));
+}
+
+TEST_F(ForeignFormats, AJpegIsReadAsStoredLikeOpenImageIo) {
+  Oiiotool("in.png --orientation 6 -o turned.jpg");
+  Oiiotool("turned.jpg -o read.png");
+  EXPECT_LT(LargestDifference(ReadImage(folder_ / "turned.jpg"), ReadImage(folder_ / "read.png")),
+            0.02);
+}
+
 TEST_F(ForeignFormats, InterlacedAndMisnamedFilesRead) {
   if (!IsInstalled("ffmpeg")) GTEST_SKIP() << "ffmpeg is not installed";
   RunTool("ffmpeg -i in.png -flags +ildct laced.png", folder_.path());

@@ -109,6 +109,16 @@ TEST_F(Movie, ThatIsCutShortOrForeignIsNamed) {
   }
 }
 
+TEST_F(Movie, ThatIsCutShortIsNamedInEveryContainer) {
+  for (const std::string name : {"a.ts", "a.m2ts", "a.mkv", "a.avi", "a.mxf"}) {
+    Ffmpeg("-i %d.png -c:v mpeg2video -q:v 1 -g 4 " + name);
+    EXPECT_EQ(OpenPlate(folder_ / name)->info().frames.size(), kFrames) << name;
+    const auto size = std::filesystem::file_size(folder_ / name);
+    std::filesystem::resize_file(folder_ / name, size * 3 / 4 | 1);
+    EXPECT_THAT([&] { OpenPlate(folder_ / name); }, FailsWith(name, "cut short at frame"));
+  }
+}
+
 TEST_F(Movie, IsWrittenAsFfprobeExpects) {
   const PlateInfo info = {{63, 47}, {1001, 1005}, 2, 24000 / 1001.0};
   for (const auto& [name, codec] : {std::pair{"a.mov", "prores"}, {"a.mp4", "h264"}}) {

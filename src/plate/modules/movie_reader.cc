@@ -5,6 +5,10 @@
 #include <mutex>
 #include <vector>
 
+extern "C" {
+#include <libavutil/opt.h>
+}
+
 #include "base/parallel.h"
 #include "plate/modules/ffmpeg.h"
 #include "plate/movie.h"
@@ -19,6 +23,24 @@ struct KeyFrame {
   std::int64_t shown;    // Its presentation time.
   std::int64_t decoded;  // Its decoding time, by which most containers seek.
 };
+
+// Only in FFmpeg's log do the Matroska and MXF readers tell that a file ends before it should.
+thread_local bool logged_early_end = false;
+
+void WatchLog(void* /*source*/, int /*level*/, const char* format, va_list /*arguments*/) {
+  const std::string_view message = format;
+  logged_early_end = logged_early_end || message.starts_with("File ended prematurely") ||
+                     message.starts_with("failed to seek to FooterPartition");
+}
+
+// A transport stream states no length, but it is made of packets of one size.
+bool EndsInsideAPacket(AVFormatContext& file, std::int64_t known_start) {
+  std::int64_t packet = 0;
+  av_opt_get_int(&file, "ts_packetsize", AV_OPT_SEARCH_CHILDREN, &packet);
+  if (packet <= 0) return false;
+  const std::int64_t size = avio_size(file.pb);
+  return size % packet != 0 && (size - known_start) % packet != 0;
+}
 
 Orientation OrientationOf(const AVStream& stream) {
 #if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 31, 102)
@@ -40,6 +62,7 @@ class FfmpegReader : public MovieReader {
  public:
   explicit FfmpegReader(const std::filesystem::path& path)
       : path_(path), failure_(path.string() + ": cannot read the movie") {
+    logged_early_end = false;
     OpenFile();
     OpenDecoder();
     const int count = ListFrames();
@@ -109,6 +132,10 @@ class FfmpegReader : public MovieReader {
     return true;
   }
 
+  [[noreturn]] void FailCutShort(size_t frame) const {
+    throw Error("{}: the file is cut short at frame {}", path_.string(), frame);
+  }
+
   // Takes the times from the container's index where that is enough, since a ProRes file is too
   // large to read through. Returns whether it was.
   bool ListFromIndex() {
@@ -117,9 +144,7 @@ class FfmpegReader : public MovieReader {
     const std::int64_t file_size = file_->pb ? avio_size(file_->pb) : INT64_MAX;
     for (int i = 0; i < entries; ++i) {
       const AVIndexEntry& entry = *avformat_index_get_entry(stream_, i);
-      if (entry.pos + entry.size > file_size) {
-        throw Error("{}: the file is cut short at frame {}", path_.string(), i);
-      }
+      if (entry.pos + entry.size > file_size) FailCutShort(i);
       if (!enough || (entry.flags & AVINDEX_DISCARD_FRAME)) continue;
       times_.push_back(entry.timestamp);
       keys_.push_back({entry.timestamp, entry.timestamp});
@@ -127,19 +152,28 @@ class FfmpegReader : public MovieReader {
     return enough;
   }
 
+  void ListFromPackets() {
+    bool last_is_partial = false;
+    std::int64_t last_start = 0;
+    while (NextPacket()) {
+      last_is_partial = (packet_->flags & AV_PKT_FLAG_CORRUPT) != 0;
+      last_start = std::max(last_start, packet_->pos);
+      const std::int64_t time = packet_->pts;
+      if (packet_->flags & AV_PKT_FLAG_KEY) {
+        keys_.push_back({time, packet_->dts == AV_NOPTS_VALUE ? time : packet_->dts});
+      }
+      // Frames that an edit list hides, or that lean on pictures before the file, are not shown.
+      if (keys_.empty() || (packet_->flags & AV_PKT_FLAG_DISCARD)) continue;
+      if (time == AV_NOPTS_VALUE || time >= keys_.front().shown) times_.push_back(time);
+    }
+    if (last_is_partial || logged_early_end || EndsInsideAPacket(*file_, last_start)) {
+      FailCutShort(times_.size() - (last_is_partial && !times_.empty() ? 1 : 0));
+    }
+  }
+
   // Returns the number of frames. Leaves `times_` empty if timestamps do not tell frames apart.
   int ListFrames() {
-    if (!ListFromIndex()) {
-      while (NextPacket()) {
-        const std::int64_t time = packet_->pts;
-        if (packet_->flags & AV_PKT_FLAG_KEY) {
-          keys_.push_back({time, packet_->dts == AV_NOPTS_VALUE ? time : packet_->dts});
-        }
-        // Frames that an edit list hides, or that lean on pictures before the file, are not shown.
-        if (keys_.empty() || (packet_->flags & AV_PKT_FLAG_DISCARD)) continue;
-        if (time == AV_NOPTS_VALUE || time >= keys_.front().shown) times_.push_back(time);
-      }
-    }
+    if (!ListFromIndex()) ListFromPackets();
     std::ranges::sort(times_);
     if (!times_.empty() && times_.front() != AV_NOPTS_VALUE &&
         std::ranges::adjacent_find(times_) == times_.end() &&
@@ -277,7 +311,7 @@ class FfmpegReader : public MovieReader {
 }  // namespace
 
 MovieReader* RotofoldOpenMovie(const std::filesystem::path& path) {
-  av_log_set_level(AV_LOG_QUIET);
+  av_log_set_callback(WatchLog);
   return new FfmpegReader(path);
 }
 

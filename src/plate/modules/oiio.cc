@@ -6,6 +6,7 @@
 #include <OpenImageIO/imageio.h>
 
 #include "base/error.h"
+#include "base/limits.h"
 #include "plate/codecs.h"
 
 namespace rotofold {
@@ -63,6 +64,27 @@ std::array<int, 4> ChooseChannels(const OIIO::ImageSpec& spec) {
   return {only, only, only, spec.alpha_channel};
 }
 
+// A renderer may put its picture after depth or motion vectors. Failing any, it is the first part.
+int FirstPartWithColor(OIIO::ImageInput& input) {
+  for (int part = 0; input.seek_subimage(part, 0); ++part) {
+    const OIIO::ImageSpec& spec = input.spec();
+    const auto has = [&](const char* channel) { return spec.channelindex(channel) != kAbsent; };
+    if (!spec.deep && has("R") && has("G") && has("B")) return part;
+  }
+  return 0;
+}
+
+// The data is read in bands of its whole width, whatever the display window.
+void CheckDataWindow(const OIIO::ImageSpec& spec) {
+  constexpr std::int64_t kReach = 2 * std::int64_t{kMaxImageSide};
+  if (std::max({spec.width, spec.height, spec.tile_height}) > kReach ||
+      std::abs(std::int64_t{spec.x} - spec.full_x) > kReach ||
+      std::abs(std::int64_t{spec.y} - spec.full_y) > kReach) {
+    throw Error("its data window, {}x{} at {}, {}, is over the limit of {} pixels", spec.width,
+                spec.height, spec.x, spec.y, kReach);
+  }
+}
+
 class OiioReader : public ImageReader {
  public:
   explicit OiioReader(const std::filesystem::path& path) {
@@ -70,9 +92,12 @@ class OiioReader : public ImageReader {
     config.attribute("oiio:UnassociatedAlpha", 1);
     input_ = OIIO::ImageInput::open(path.string(), &config);
     if (!input_) Fail(OIIO::geterror());
+    const std::string_view format = input_->format_name();
+    if (format == "openexr") part_ = FirstPartWithColor(*input_);
+    if (!input_->seek_subimage(part_, 0)) Fail(input_->geterror());
     const OIIO::ImageSpec& spec = input_->spec();
     if (spec.deep || spec.depth > 1) throw Error("deep and volume images are not footage");
-    const std::string_view format = input_->format_name();
+    CheckDataWindow(spec);
     if (format == "dpx" || format == "cineon") CheckScanLength(path, spec);
     const float aspect = spec.get_float_attribute("PixelAspectRatio", 1);
     const float rate = spec.get_float_attribute("FramesPerSecond");
@@ -129,15 +154,16 @@ class OiioReader : public ImageReader {
     const int end_channel = first_channel + band.channels;
     const bool read =
         spec.tile_height > 0
-            ? input_->read_tiles(0, 0, spec.x, spec.x + spec.width, spec.y + top, spec.y + bottom,
-                                 0, 1, first_channel, end_channel, OIIO::TypeFloat,
+            ? input_->read_tiles(part_, 0, spec.x, spec.x + spec.width, spec.y + top,
+                                 spec.y + bottom, 0, 1, first_channel, end_channel, OIIO::TypeFloat,
                                  band.values.data())
-            : input_->read_scanlines(0, 0, spec.y + top, spec.y + bottom, 0, first_channel,
+            : input_->read_scanlines(part_, 0, spec.y + top, spec.y + bottom, 0, first_channel,
                                      end_channel, OIIO::TypeFloat, band.values.data());
     if (!read) Fail(input_->geterror());
   }
 
   std::unique_ptr<OIIO::ImageInput> input_;
+  int part_ = 0;
 };
 
 OIIO::ImageSpec SpecFor(std::string_view format, const Image& image,

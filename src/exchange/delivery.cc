@@ -8,6 +8,7 @@
 #include "base/parallel.h"
 #include "exchange/animated_parts.h"
 #include "exchange/rekey.h"
+#include "project/edit_project.h"
 #include "project/evaluate.h"
 #include "project/gaps.h"
 #include "project/json_text.h"
@@ -22,17 +23,6 @@ std::string Printable(std::string_view name) {
   return text;
 }
 
-// From the outermost inward.
-std::vector<const Layer*> LayersOf(const Project& project, const Shape& shape) {
-  std::vector<const Layer*> layers;
-  for (const Layer* layer = FindLayer(project, shape.layer); layer;
-       layer = FindLayer(project, layer->parent)) {
-    layers.push_back(layer);
-  }
-  std::ranges::reverse(layers);
-  return layers;
-}
-
 Animated<double> ForHost(const Animated<double>& number, FrameRange frames, const Host& host) {
   if (host.Interpolates(number.keys)) return number;
   return RekeyNumber([&](int frame) { return number.At(frame); }, frames);
@@ -44,7 +34,7 @@ Animated<double> FoldOpacity(const Project& project, const Shape& shape,
                              const Animated<double>& value, FrameRange frames, const Host& host) {
   bool moves = !shape.opacity.keys.empty() || !value.keys.empty();
   bool alone = value == Animated<double>{1};
-  for (const Layer* layer : LayersOf(project, shape)) {
+  for (const Layer* layer : Ancestry(project, shape.layer)) {
     moves = moves || !layer->opacity.keys.empty();
     alone = alone && layer->opacity == Animated<double>{1};
   }
@@ -164,7 +154,9 @@ void WalkTree(const Project& project, Stacking order, const TreeVisitor& visitor
   const size_t count = project.shapes.size();
   for (size_t i = 0; i < count; ++i) {
     const Shape& shape = project.shapes[order == Stacking::kTopFirst ? count - 1 - i : i];
-    move_to(LayersOf(project, shape));
+    std::vector<const Layer*> layers = Ancestry(project, shape.layer);
+    std::ranges::reverse(layers);
+    move_to(layers);
     visitor.shape(shape);
   }
   move_to({});

@@ -2,9 +2,13 @@
 
 #include <numeric>
 
+#include "base/error.h"
 #include "exchange/choose_keys.h"
 #include "exchange/fit_motion.h"
+#include "project/edit_project.h"
 #include "project/evaluate.h"
+#include "project/limits.h"
+#include "project/validate.h"
 #include "spline/curve.h"
 
 namespace rotofold {
@@ -50,10 +54,7 @@ FrameRange MovingFrames(const Project& project, const Shape& shape, FrameRange f
     span.last = std::max(span.last, transform.keys.back().frame);
   };
   cover(shape.transform);
-  for (const Layer* layer = FindLayer(project, shape.layer); layer;
-       layer = FindLayer(project, layer->parent)) {
-    cover(layer->transform);
-  }
+  for (const Layer* layer : Ancestry(project, shape.layer)) cover(layer->transform);
   return Clamp(span, frames);
 }
 
@@ -70,6 +71,11 @@ Samples Sample(const Project& project, const Shape& shape, FrameRange frames, co
       outline.controls = ToBezier(shape.topology, outline.controls);
       if (!outline.feather.empty()) outline.feather = ToBezier(shape.topology, outline.feather);
       if (host.layers) outline = Transformed(outline, to_image.Inverse());
+    }
+    if (!std::ranges::all_of(outline.controls, IsWithinReach) ||
+        !std::ranges::all_of(outline.feather, IsWithinReach)) {
+      throw Error("shape \"{}\", frame {}: it moves over {} pixels from the origin", shape.name,
+                  frame, kMaxCoordinate);
     }
     samples.own.push_back(std::move(outline));
     samples.to_image.push_back(host.layers ? to_image : Homography());

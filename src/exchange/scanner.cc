@@ -12,7 +12,19 @@ namespace rotofold {
 namespace {
 
 bool IsSpace(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
-bool EndsWord(char c) { return IsSpace(c) || c == '{' || c == '}'; }
+
+// Scripts that are pasted from a web page or a chat come with these.
+constexpr std::string_view kNoBreakSpace = "\u00A0";
+
+// The length of the space that `rest` starts with, or 0. It is not empty.
+size_t SpaceAt(std::string_view rest) {
+  if (rest[0] != kNoBreakSpace[0]) return IsSpace(rest[0]) ? 1 : 0;
+  return rest.starts_with(kNoBreakSpace) ? kNoBreakSpace.size() : 0;
+}
+
+bool EndsWord(std::string_view rest) {
+  return rest.empty() || SpaceAt(rest) > 0 || rest[0] == '{' || rest[0] == '}';
+}
 
 std::string Excerpt(std::string_view word) { return JsonString(word.substr(0, 30)); }
 
@@ -39,7 +51,9 @@ std::optional<double> ParseNumber(std::string_view word) {
 }
 
 void Scanner::SkipSpace() {
-  while (offset_ < text_.size() && IsSpace(text_[offset_])) ++offset_;
+  for (size_t space = 1; space > 0 && offset_ < text_.size(); offset_ += space) {
+    space = SpaceAt(text_.substr(offset_));
+  }
 }
 
 bool Scanner::AtEnd() {
@@ -61,7 +75,7 @@ bool Scanner::Take(char brace) {
 bool Scanner::Take(std::string_view word) {
   if (Peek() != word[0] || !text_.substr(offset_).starts_with(word)) return false;
   const size_t end = offset_ + word.size();
-  if (end < text_.size() && !EndsWord(text_[end])) return false;
+  if (!EndsWord(text_.substr(end))) return false;
   offset_ = end;
   return true;
 }
@@ -94,7 +108,7 @@ std::string_view Scanner::Word() {
     if (end == std::string_view::npos) throw Error("a quotation is never closed");
     offset_ = end;
   } else {
-    while (offset_ < text_.size() && !EndsWord(text_[offset_])) {
+    while (!EndsWord(text_.substr(offset_))) {
       offset_ = std::min(offset_ + (text_[offset_] == '\\' ? 2 : 1), text_.size());
     }
   }
@@ -152,7 +166,7 @@ void Scanner::SkipRest() {
       const size_t end = EndOfQuote(i, /*same_line=*/true);
       if (end == std::string_view::npos) {
         unclosed_until = text_.find('\n', i);
-      } else if (end == text_.size() || EndsWord(text_[end])) {
+      } else if (EndsWord(text_.substr(end))) {
         i = end - 1;
       }
     }

@@ -27,10 +27,15 @@ std::vector<Key<T>> SampleKeys(const Timing& timing, const Source<T>& source, Im
   return keys;
 }
 
+// Between two keys every channel follows one cubic, so a long stretch need not be tried on each
+// frame.
 template <typename T>
-bool MatchesBetween(std::span<const Key<T>> keys, const Source<T>& source) {
+bool MatchesBetween(std::span<const Key<T>> keys, const Source<T>& source, Importer& importer) {
+  constexpr int kMostTries = 128;
   for (size_t i = 1; i < keys.size(); ++i) {
-    for (int frame = keys[i - 1].frame + 1; frame < keys[i].frame; ++frame) {
+    const int step = 1 + (keys[i].frame - keys[i - 1].frame) / kMostTries;
+    for (int frame = keys[i].frame - 1; frame > keys[i - 1].frame; frame -= step) {
+      importer.Spend(source.numbers);
       if (!source.matches(keys, frame)) return false;
     }
   }
@@ -42,17 +47,17 @@ bool MatchesBetween(std::span<const Key<T>> keys, const Source<T>& source) {
 template <typename T>
 bool AddInBetweens(std::vector<Key<T>>& keys, const Source<T>& source, Importer& importer) {
   CheckKeyTime(keys.back().frame, keys.front().frame);
-  importer.Spend((keys.back().frame - keys.front().frame + 1.0) * source.numbers);
-  if (MatchesBetween<T>(keys, source)) return false;
+  if (MatchesBetween<T>(keys, source, importer)) return false;
   std::vector<Key<T>> filled;
   for (size_t i = 0; i + 1 < keys.size(); ++i) {
     const auto matches_as = [&](Interpolation interpolation) {
       keys[i].interpolation = interpolation;
-      return MatchesBetween<T>(std::span(keys).subspan(i, 2), source);
+      return MatchesBetween<T>(std::span(keys).subspan(i, 2), source, importer);
     };
     const bool simple = matches_as(Interpolation::kLinear) || matches_as(Interpolation::kHold);
     filled.push_back(keys[i]);
     if (simple) continue;
+    importer.Spend((keys[i + 1].frame - keys[i].frame - 1.0) * source.numbers);
     filled.back().interpolation = Interpolation::kLinear;
     for (int frame = keys[i].frame + 1; frame < keys[i + 1].frame; ++frame) {
       filled.push_back({frame, source.sample(frame)});

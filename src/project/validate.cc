@@ -87,10 +87,9 @@ void CheckCoordinates(std::string_view step, const Topology& topology,
                 controls.size() / topology.ControlsPerPoint(), topology.num_points);
   }
   for (size_t i = 0; i < controls.size(); ++i) {
-    const auto [x, y] = controls[i];
-    if (std::abs(x) <= kMaxCoordinate && std::abs(y) <= kMaxCoordinate) continue;
+    if (IsWithinReach(controls[i])) continue;
     throw Error("{}[{}]: ({}, {}) is not within {} pixels of the origin", step,
-                i / topology.ControlsPerPoint(), x, y, kMaxCoordinate);
+                i / topology.ControlsPerPoint(), controls[i].x, controls[i].y, kMaxCoordinate);
   }
 }
 
@@ -99,8 +98,7 @@ void CheckList(std::string_view step, const std::vector<double>& list, int count
   if (!list.empty() && std::ssize(list) != count) {
     throw Error("{}: has {} numbers, but the shape needs {}", step, list.size(), count);
   }
-  ForEach(step, list,
-          [&](double value) { CheckRange("", value, low, std::numeric_limits<double>::max()); });
+  ForEach(step, list, [&](double value) { CheckRange("", value, low, kMaxCoordinate); });
 }
 
 void CheckOutline(const Topology& topology, const Outline& outline) {
@@ -131,8 +129,7 @@ void CheckShape(const Shape& shape) {
     throw Error(": has {} points, but a shape has 1 to {}", topology.num_points, kMaxShapePoints);
   }
   CheckList(".knot_intervals", topology.knot_intervals,
-            topology.basis == Basis::kBSpline ? topology.NumSegments() : 0,
-            std::numeric_limits<double>::min());
+            topology.basis == Basis::kBSpline ? topology.NumSegments() : 0, kLeastKnotInterval);
   CheckKeys(shape.keys, [&](const Outline& outline) { CheckOutline(topology, outline); });
   CheckTransform(shape.transform);
   CheckNumber(".opacity", shape.opacity, 0, 1);
@@ -162,6 +159,10 @@ void CheckCount(std::string_view what, size_t count, size_t limit) {
 }
 
 }  // namespace
+
+bool IsWithinReach(Vec2 point) {
+  return std::abs(point.x) <= kMaxCoordinate && std::abs(point.y) <= kMaxCoordinate;
+}
 
 bool IsInvertible(const Homography& transform) {
   return std::ranges::all_of(transform.Inverse().m, [](double v) { return std::abs(v) < 1e18; });

@@ -163,6 +163,14 @@ TEST(NukeImport, SkipsOtherNodesWhateverTheyHold) {
   EXPECT_EQ(project.pixel_aspect, 2);
 }
 
+TEST(NukeImport, TakesTheNoBreakSpacesOfAWebPageForSpaces) {
+  const Imported imported =
+      Import(Node("\u00A0" + Dots("{px\u00A01 {3\u00A0\u00A04}}", "bm\u00A012")));
+  EXPECT_THAT(FirstPoint(imported.project, 1), IsAt(3, 96));
+  EXPECT_EQ(imported.project.shapes[0].blend, BlendMode::kSubtract);
+  EXPECT_TRUE(imported.notes.empty());
+}
+
 TEST(NukeImport, FitsKeysToTheFootage) {
   const Imported imported =
       Import(Node(Dots("{px {1 11} {{0 100}}}")), ImportFormat::kNuke, {kSize, {{2, 5}}, -1});

@@ -12,20 +12,25 @@
 namespace rotofold {
 namespace {
 
-std::set<std::string> Names(const Project& project) {
-  std::set<std::string> names;
-  for (const Shape& shape : project.shapes) names.insert(shape.name);
-  for (const Layer& layer : project.layers) names.insert(layer.name);
-  return names;
-}
-
-std::string TakeName(std::set<std::string>& taken, const std::string& stem) {
-  std::string name = stem;
-  for (int number = 2; !taken.insert(name).second; ++number) {
-    name = fmt::format("{} {}", stem, number);
+// Hands out names that the project does not have yet.
+class Namer {
+ public:
+  explicit Namer(const Project& project) {
+    for (const Shape& shape : project.shapes) last_numbers_.emplace(shape.name, 1);
+    for (const Layer& layer : project.layers) last_numbers_.emplace(layer.name, 1);
   }
-  return name;
-}
+
+  std::string Take(const std::string& stem) {
+    std::string name = stem;
+    while (!last_numbers_.emplace(name, 1).second) {
+      name = fmt::format("{} {}", stem, ++last_numbers_[stem]);
+    }
+    return name;
+  }
+
+ private:
+  std::map<std::string, int> last_numbers_;  // For each name in use, the last number put after it.
+};
 
 }  // namespace
 
@@ -38,8 +43,7 @@ std::vector<const Layer*> Ancestry(const Project& project, Id layer) {
 }
 
 std::string UnusedName(const Project& project, const std::string& stem) {
-  std::set<std::string> taken = Names(project);
-  return TakeName(taken, stem);
+  return Namer(project).Take(stem);
 }
 
 bool IsLockedAgainstEditing(const Project& project, const Shape& shape) {
@@ -130,7 +134,7 @@ Project ExtractShapes(const Project& project, std::span<const Id> shapes) {
 }
 
 Project PasteShapes(Project project, Project source) {
-  std::set<std::string> names = Names(project);
+  Namer namer(project);
   const bool same_layers = std::ranges::all_of(source.layers, [&](const Layer& layer) {
     const Layer* known = FindLayer(project, layer.id);
     return known && *known == layer;
@@ -144,13 +148,13 @@ Project PasteShapes(Project project, Project source) {
   for (Layer& layer : source.layers) {
     layer.id = new_ids[layer.id];
     layer.parent = new_ids[layer.parent];
-    layer.name = TakeName(names, layer.name);
+    layer.name = namer.Take(layer.name);
     project.layers.push_back(std::move(layer));
   }
   for (Shape& shape : source.shapes) {
     shape.id = new_ids[shape.id];
     shape.layer = new_ids[shape.layer];
-    shape.name = TakeName(names, shape.name);
+    shape.name = namer.Take(shape.name);
     for (Id& occluder : shape.settings.occluders) occluder = new_ids[occluder];
     project.shapes.push_back(std::move(shape));
   }

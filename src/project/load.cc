@@ -303,6 +303,7 @@ Project ReadProject(const Value& root, const std::filesystem::path& path) {
   ReadItems(shapes, kMaxShapes, read_shape, project.shapes);
   Validate(project);
   AssignIds(project);
+  if (NextId(project) > kMaxId) throw Error("the ids leave no room below {}", kMaxId);
   return project;
 }
 

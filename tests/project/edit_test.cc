@@ -105,6 +105,14 @@ TEST(EditProject, PastedShapesKeepTheirOccludersAndRemovedOnesAreForgotten) {
   EXPECT_TRUE(RemoveItems(pasted, std::vector{pasted.layers[0].id}).shapes.empty());
 }
 
+TEST(EditProject, ManyShapesOfOneNameAreNumberedPastThoseInUse) {
+  Project project = AddShape({.shapes = {Square()}}, Square());
+  project.shapes[1].name = "square 3";
+  const Project pasted = PasteShapes(project, AddShape({.shapes = {Square()}}, Square()));
+  EXPECT_EQ(pasted.shapes[2].name, "square 2");
+  EXPECT_EQ(pasted.shapes[3].name, "square 4");
+}
+
 TEST(History, ANewStepDropsWhatWasUndoneAndNoChangeIsNoStep) {
   const Project empty;
   const Project one = AddShape(empty, Square());

@@ -13,6 +13,8 @@
 
 #include "base/file.h"
 #include "base/parallel.h"
+#include "project/gaps.h"
+#include "project/spelling.h"
 #include "support/errors.h"
 #include "support/files.h"
 
@@ -104,6 +106,37 @@ TEST(ProjectFile, OpensTheFrozenVersion1File) {
   EXPECT_TRUE(loaded == EveryField());
 }
 
+// The hash of a gap's inputs is part of the format: with another, every saved solve would be stale.
+TEST(ProjectFile, AFrozenSolutionIsStillFresh) {
+  const Project project = LoadProject(ROTOFOLD_FIXTURES "/version_1_solved.json");
+  for (const Shape& shape : project.shapes) {
+    EXPECT_FALSE(shape.solution.empty());
+    EXPECT_TRUE(StaleGaps(project, shape, *project.frames).empty()) << shape.name;
+  }
+  const Shape& arm = project.shapes.at(0);
+  EXPECT_EQ(arm.transform.At(2), Homography::Translation({2, 1}));
+  EXPECT_EQ((std::array{arm.opacity.At(2), arm.value.At(2), arm.feather.At(2),
+                        project.shapes.at(1).width.At(2)}),
+            (std::array{0.75, 0.875, 3.0, 3.0}));
+}
+
+// A new field needs a new fixture beside the others.
+TEST(ProjectFile, EveryFieldAndWordIsInAFrozenFile) {
+  std::string frozen;
+  for (const auto& file : fs::directory_iterator(ROTOFOLD_FIXTURES)) frozen += Contents(file);
+  const auto expect = [&](std::string_view word) {
+    EXPECT_NE(frozen.find(fmt::format("\"{}\"", word)), std::string::npos) << word;
+  };
+  VisitShotFields(expect);
+  VisitLayerFields(expect);
+  VisitShapeFields(expect);
+  const auto expect_words = [&](auto... kinds) {
+    (std::ranges::for_each(Spellings(kinds), expect), ...);
+  };
+  expect_words(Basis{}, Interpolation{}, BlendMode{}, FalloffProfile{}, SolveMethod{},
+               MotionModel{});
+}
+
 TEST(ProjectFile, EveryFieldSurvivesSaving) {
   const ScratchFolder folder;
   Project project = EveryField();
@@ -190,6 +223,9 @@ TEST(ProjectFile, NamesThePlaceAndCauseOfEachFault) {
       {WithShapeField(R"("opacity": 100)"), "shapes[0].opacity: 100 is outside"},
       {WithShapeField(R"("transform": [1, 2, 0, 2, 4, 0, 0, 0, 1])"), "transform: the matrix is s"},
       {WithShapeField(R"("solution": [{"first": 1, "inputs": "z", "frames": []}])"), "hexadecimal"},
+      {WithShapeField(R"("id": 9007199254740992)"), "ids leave no room"},
+      {WithKeys(R"({"frame": 0, "points": [[0,0,0,0,0,0]], "widths": [1e308]})"),
+       "widths[0]: 1e+308 is outside"},
       {WithKeys(""), "shapes[0]: has no keys"},
       {WithKeys(key + "," + key), "shapes[0].keys[1]: a second key on frame 0"},
       {WithKeys(key + R"(, {"frame": 1, "points": [[0,0,0,0,0,0], [0,0,0,0,0,0]]})"),

@@ -7,6 +7,7 @@
 
 #include "support/errors.h"
 #include "support/files.h"
+#include "support/read_only.h"
 
 namespace rotofold {
 namespace {
@@ -35,6 +36,18 @@ TEST(File, KeepsPermissionsAndLinks) {
   EXPECT_TRUE(fs::is_symlink(folder / "link"));
   EXPECT_EQ(Contents(folder / "file"), "new");
   EXPECT_EQ(fs::status(folder / "file").permissions() & fs::perms::others_all, fs::perms::none);
+}
+
+TEST(File, WhatIsReadOnlyStaysAsItIs) {
+  const ScratchFolder folder;
+  WriteFile(folder / "file", "old");
+  {
+    const ReadOnlyFolder read_only(folder.path());
+    EXPECT_THAT([&] { WriteFile(folder / "file", "new"); }, FailsWith("file", "Permission denied"));
+  }
+  fs::permissions(folder / "file", fs::perms::owner_read);
+  EXPECT_THAT([&] { WriteFile(folder / "file", "new"); }, FailsWith("file is read-only"));
+  EXPECT_EQ(Contents(folder / "file"), "old");
 }
 
 TEST(File, AFullDiskLeavesTheEarlierFileWholeAndNoLitter) {

@@ -16,6 +16,7 @@
 #include "support/device_choices.h"
 #include "support/errors.h"
 #include "support/files.h"
+#include "support/read_only.h"
 #include "support/sample_project.h"
 
 namespace rotofold {
@@ -159,6 +160,10 @@ TEST(Session, RandomEditsWithUndoRedoSaveAndLoadLoseNothing) {
     if (step % 7 == 6 && present > 0) {
       session->Undo();
       ASSERT_EQ(session->project(), states[--present]);
+      if (step % 3 == 0) {
+        session->Redo();
+        ASSERT_EQ(session->project(), states[++present]);
+      }
     }
     try {
       session->Draft(RandomEdit(session->project(), random));
@@ -226,6 +231,22 @@ TEST(Session, AFullDiskGivesAnErrorAndKeepsTheFileAndTheWork) {
   EXPECT_EQ(LoadProject(folder / "p.json"), project);
 }
 
+TEST(Session, AReadOnlyFolderGivesAnErrorAndKeepsTheFileAndTheWork) {
+  const ScratchFolder folder;
+  const ScratchFolder elsewhere;
+  const Project project = SampleProject(1, 8, 3, {0, 20});
+  SaveProject(project, folder / "p.json");
+  const ReadOnlyFolder read_only(folder.path());
+  const auto session = Open(project, {.recovery_folder = folder.path()}, folder / "p.json");
+  Apply(*session, Bumped(project.shapes[0], 3));
+  EXPECT_THAT([&] { session->Settle(); }, FailsWith("cannot autosave", "Permission denied"));
+  EXPECT_THAT([&] { session->Save(folder / "p.json"); }, FailsWith("p.json", "Permission denied"));
+  EXPECT_TRUE(session->modified());
+  EXPECT_EQ(LoadProject(folder / "p.json"), project);
+  session->Save(elsewhere / "p.json");
+  EXPECT_EQ(LoadProject(elsewhere / "p.json").shapes[0], Bumped(project.shapes[0], 3));
+}
+
 TEST(Session, OnlyTheAutosaveOfAnEditorThatHasGoneIsOffered) {
   const ScratchFolder folder;
   const Project project = SampleProject(1, 8, 3, {0, 20});
@@ -262,6 +283,7 @@ TEST(Session, KillsWhileSavingAndAutosavingLeaveWholeProjects) {
   const Project project = SampleProject(2, 8, 4, {0, 20});
   SaveProject(project, file);
   std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): the same run each time.
+  int recovered = 0;
   for (int kills = 0; kills < 200; ++kills) {
     std::array<int, 2> started = {};
     ASSERT_EQ(pipe(started.data()), 0);
@@ -280,8 +302,10 @@ TEST(Session, KillsWhileSavingAndAutosavingLeaveWholeProjects) {
     for (const Orphan& orphan : FindOrphans(folder / "recovery")) {
       ASSERT_EQ(LoadProject(orphan.project).shapes[1], project.shapes[1]);
       RemoveOrphan(orphan);
+      ++recovered;
     }
   }
+  EXPECT_GT(recovered, 0);
 }
 
 }  // namespace

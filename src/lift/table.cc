@@ -12,6 +12,7 @@
 #include <fmt/format.h>
 
 #include "base/error.h"
+#include "lift/tracks.h"
 
 namespace rotofold::lift {
 namespace {
@@ -20,6 +21,7 @@ using Cells = std::span<const std::string>;
 
 constexpr std::string_view kSeparators = ",;\t| ";
 constexpr int kMaxHeaderLine = 100;
+constexpr std::size_t kMaxRowBytes = 1'000'000;
 
 // Calls `visit` with each line's number and cells, until it returns false.
 void ForEachRow(std::string_view text, char separator,
@@ -28,6 +30,7 @@ void ForEachRow(std::string_view text, char separator,
     csv_parser parser{};
     std::vector<std::string> cells;
     std::size_t count = 0;
+    std::size_t bytes = 0;  // Of the row so far, which a quoted cell may carry over several lines.
     bool merge_separators = false;
     bool ended = false;
     ~State() { csv_free(&parser); }
@@ -48,10 +51,15 @@ void ForEachRow(std::string_view text, char separator,
                        text.begin() + 1;
     if (size < text.size() && text[size - 1] == '\r' && text[size] == '\n') ++size;
     size = std::min(size, text.size());
+    state.bytes += size;
+    if (state.bytes > kMaxRowBytes) {
+      throw Error("line {}: the row is over the limit of {} bytes", line, kMaxRowBytes);
+    }
     csv_parse(&state.parser, text.data(), size, on_cell, on_row, &state);
     text.remove_prefix(size);
     if (text.empty()) csv_fini(&state.parser, on_cell, on_row, &state);
     if (!std::exchange(state.ended, false)) continue;
+    state.bytes = 0;
     if (!visit(line, Cells(state.cells.data(), std::exchange(state.count, 0)))) return;
   }
 }
@@ -159,6 +167,9 @@ Reading Read(std::string_view text, const Header& header,
   ForEachRow(text, header.separator, [&](int line, Cells cells) {
     if (line <= header.line || std::ranges::all_of(cells, is_empty)) return true;
     if (cells[0].starts_with('#') && !Spells(cells[0], "#n/a")) return true;
+    if (std::ssize(reading.lines) == kMaxPositions) {
+      throw Error("line {}: there are more than the limit of {} rows", line, kMaxPositions);
+    }
     const auto fail = [&](std::string fault) {
       reading.bad_line = line;
       reading.fault = std::move(fault);

@@ -42,6 +42,13 @@ TEST_F(Csv, ReadsWhatSpreadsheetsSave) {
   }
 }
 
+TEST_F(Csv, ReadsExcelsUnicodeText) {
+  const std::u16string_view text = u"\uFEFFframe\tpoint\tx\ty\r\n7\t0\t1,5\t\u22122\r\n";
+  const Tracks tracks =
+      ReadTracks(File({reinterpret_cast<const char*>(text.data()), 2 * text.size()}));
+  EXPECT_EQ(tracks.At(0, 0), (Vec2{1.5, -2}));
+}
+
 TEST_F(Csv, NamesTheLineAndTheCause) {
   for (const auto& [rows, cause] : std::vector<std::pair<std::string, std::string>>{
            {"0,0,1,2\n0,1,1,2\n0,0,3,4\n",

@@ -17,8 +17,7 @@ int main(int argc, char** argv) {
     ChooseDevice(ParseDeviceChoice(argv[1]), /*cpu_seconds=*/0);
     SetThreadCount(std::stoi(argv[2]));
     Workspace workspace(UserFolders::FromEnvironment(), argv[1]);
-    if (*argv[3]) workspace.Try([&] { workspace.Open(argv[3]); });
-    RunWindow(workspace);
+    RunWindow(workspace, argv[3]);
     workspace.Try([&] { workspace.SavePreferences(); });
     return 0;
   } catch (const std::exception& error) {

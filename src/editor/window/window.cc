@@ -167,6 +167,11 @@ class Window {
 
 }  // namespace
 
-void RunWindow(Workspace& workspace) { Window(workspace).Run(); }
+void RunWindow(Workspace& workspace, const std::filesystem::path& file) {
+  // The GL driver loads first, so that it gets the system's libraries and not a decoder's copies.
+  Window window(workspace);
+  if (!file.empty()) workspace.Try([&] { workspace.Open(file); });
+  window.Run();
+}
 
 }  // namespace rotofold

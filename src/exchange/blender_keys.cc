@@ -14,6 +14,7 @@ constexpr int kSteps = 32;  // For each segment; Blender flattens about as finel
 constexpr double kCollapse = 0.5;
 constexpr double kNotableLoss = 0.01;
 constexpr int kWidenings = 8;
+constexpr int kMostTries = 64;  // Between two keys, where the points run straight.
 
 // Blender's feather lies on one side of a spline, which is the outside of a clockwise one.
 void MakeClockwise(Shape& shape) {
@@ -167,7 +168,8 @@ bool AdaptKeysToBlender(Shape& shape, Size size) {
     // The frames between two good keys may cross over too, and are then all keyed.
     const std::array<ShapeKey, 2> ends = {keys.empty() ? adapted : keys.back(), adapted};
     bool crosses = false;
-    for (int frame = first; frame < key.frame && !crosses; ++frame) {
+    const int step = 1 + (key.frame - first) / kMostTries;
+    for (int frame = first; frame < key.frame && !crosses; frame += step) {
       crosses =
           BlenderFill(shape.topology, Interpolate(shape.topology, ends, frame)).loss > kCollapse;
     }

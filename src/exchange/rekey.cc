@@ -84,6 +84,29 @@ Samples Sample(const Project& project, const Shape& shape, FrameRange frames, co
   return samples;
 }
 
+// Whether each point runs straight and evenly from key to key in the image, in either basis.
+bool MovesLinearly(const Project& project, const Shape& shape) {
+  const auto is_still = [](const auto* item) { return item->transform.keys.empty(); };
+  const Homography to_image = WorldTransform(project, shape, 0);
+  const Host linear = {.interpolations = {Interpolation::kLinear}};
+  return shape.solution.empty() && linear.Interpolates(shape.keys) && is_still(&shape) &&
+         std::ranges::all_of(Ancestry(project, shape.layer), is_still) && to_image.m[6] == 0 &&
+         to_image.m[7] == 0;
+}
+
+// The keys of such a shape, at no cost for the frames between them.
+std::vector<ShapeKey> SampleAtKeys(const Project& project, const Shape& shape, FrameRange frames,
+                                   const Host& host, const Topology& topology) {
+  std::vector<ShapeKey> keys;
+  for (const ShapeKey& key : shape.keys) {
+    const int frame = std::clamp(key.frame, frames.first, frames.last);
+    if (!keys.empty() && keys.back().frame == frame) continue;
+    keys.push_back({frame, Sample(project, shape, {frame, frame}, host, topology).own[0]});
+  }
+  MakeAlike(keys, topology, &ShapeKey::value);
+  return keys;
+}
+
 // Whether a motion leaves a shape fit to edit: neither flipped nor squashed anywhere.
 bool IsGentle(const Homography& motion, std::span<const Vec2> controls) {
   return std::ranges::all_of(controls, [&](Vec2 p) {
@@ -167,6 +190,10 @@ Rekeyed Rekey(const Project& project, const Shape& shape, FrameRange frames, con
   } else if (host.layers && shape.solution.empty() && host.Interpolates(shape.keys)) {
     result.keys = shape.keys;
     MakeAlike(result.keys, result.topology, &ShapeKey::value);
+    return result;
+  }
+  if (!options.every_frame && MovesLinearly(project, shape)) {
+    result.keys = SampleAtKeys(project, shape, frames, host, result.topology);
     return result;
   }
   if (!options.every_frame) frames = MovingFrames(project, shape, frames);

@@ -201,6 +201,7 @@ TEST_F(Limits, TenThousandShapesOverAHundredThousandFramesGoOutAndComeBack) {
   Project project = SampleProject(10'000, 3, 2, {1, 100'000});
   for (Shape& shape : project.shapes) shape.feather.keys = {{1, 0}, {100'000, 5}};
   SaveProject(project, folder_ / "p.json");
+  ExpectSuccess({"export", "p.json", "--out", "p.jsx"});
   ExpectSuccess({"export", "p.json", "--out", "p.nk"});
   ExpectSuccess({"import", "p.nk", "--out", "p.json"});
   EXPECT_EQ(LoadProject(folder_ / "p.json").shapes.size(), 10'000);

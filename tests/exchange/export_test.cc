@@ -129,6 +129,19 @@ RC_GTEST_PROP(Export, ImportGivesTheSameCurvesAndOpacityOnEveryFrame,
   }
 }
 
+TEST(Export, LinearKeysAreConvertedAndCutToTheFramesWithoutGainingAny) {
+  Project project = HdProject();
+  Shape& shape = project.shapes[0];
+  shape.topology = {Basis::kBSpline, true, 4, {1, 0.3, 1, 2}};
+  shape.transform = {Homography::Rotation(0.3)};
+  for (const int frame : {900, 990, 1020, 1100}) {
+    shape.keys.push_back({frame, Blob(shape.topology, {1.0 * frame, 500}, 100 + frame % 70)});
+  }
+  const Project back = RoundTrip(project, /*nuke=*/true);
+  EXPECT_EQ(back.shapes[0].keys.size(), 3);
+  EXPECT_LT(WorstMiss(project, back, 0, false), 0.01);
+}
+
 TEST(Export, ARigidShapeKeepsOnlyTheArtistsKeys) {
   for (const double tilt : {0.0, 3e-4}) {
     Project project = HdProject();

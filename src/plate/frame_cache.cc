@@ -17,7 +17,10 @@ FrameCache::FrameCache(std::shared_ptr<const Plate> plate, std::size_t max_bytes
 
 std::shared_ptr<const Image> FrameCache::Get(int frame) {
   std::unique_lock lock(mutex_);
-  if (auto image = FindLocked(frame)) return image;
+  if (const auto found = held_.find(frame); found != held_.end()) {
+    found->second.last_use = ++clock_;
+    return found->second.image;
+  }
   const auto [reading, mine] = reading_.try_emplace(frame);
   if (mine) {
     reading->second = std::async(std::launch::deferred, [this, frame] {
@@ -36,28 +39,6 @@ std::shared_ptr<const Image> FrameCache::Get(int frame) {
     held_.erase(std::ranges::min_element(held_, {}, [](auto& e) { return e.second.last_use; }));
   }
   return result.get();
-}
-
-std::shared_ptr<const Image> FrameCache::Find(int frame) {
-  const std::scoped_lock lock(mutex_);
-  return FindLocked(frame);
-}
-
-std::shared_ptr<const Image> FrameCache::FindLocked(int frame) {
-  const auto found = held_.find(frame);
-  if (found == held_.end()) return nullptr;
-  found->second.last_use = ++clock_;
-  return found->second.image;
-}
-
-std::vector<FrameRange> FrameCache::HeldFrames() const {
-  const std::scoped_lock lock(mutex_);
-  std::vector<FrameRange> runs;
-  for (const auto& [frame, entry] : held_) {
-    if (runs.empty() || runs.back().last + 1 != frame) runs.push_back({frame, frame});
-    runs.back().last = frame;
-  }
-  return runs;
 }
 
 }  // namespace rotofold

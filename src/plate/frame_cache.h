@@ -5,7 +5,6 @@
 #include <map>
 #include <memory>
 #include <mutex>
-#include <vector>
 
 #include "plate/plate.h"
 
@@ -20,11 +19,6 @@ class FrameCache {
 
   // Reads the frame unless it is held. A failure is not remembered.
   std::shared_ptr<const Image> Get(int frame);
-  // Null unless the frame is held. Never waits for a read.
-  std::shared_ptr<const Image> Find(int frame);
-
-  // The runs of frames that are held, in rising order.
-  std::vector<FrameRange> HeldFrames() const;
   // How many frames fit in the limit; at least one.
   int capacity() const { return capacity_; }
 
@@ -33,8 +27,6 @@ class FrameCache {
     std::shared_ptr<const Image> image;
     std::uint64_t last_use = 0;
   };
-
-  std::shared_ptr<const Image> FindLocked(int frame);
 
   std::shared_ptr<const Plate> plate_;
   Encoding encoding_;

@@ -144,10 +144,12 @@ TEST(FrameCache, DropsTheFrameUsedLongestAgo) {
   ParallelFor(8, [&](int) { cache.Get(0); });
   EXPECT_EQ(reads, 1);
   for (const int frame : {1, 2, 0, 3}) EXPECT_EQ(*cache.Get(frame), TestPicture(kSize, frame));
-  EXPECT_THAT(cache.HeldFrames(), testing::ElementsAre(FrameRange{0, 0}, FrameRange{2, 3}));
-  EXPECT_EQ(cache.Find(1), nullptr);
+  for (const int held : {0, 2, 3}) cache.Get(held);
+  EXPECT_EQ(reads, 4);
+  cache.Get(1);
+  EXPECT_EQ(reads, 5);
   for (int i = 0; i < 2; ++i) EXPECT_THAT([&] { cache.Get(9); }, FailsWith("damaged"));
-  EXPECT_EQ(reads, 6);
+  EXPECT_EQ(reads, 7);
 }
 
 double Ink(const Image& image) {

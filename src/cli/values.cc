@@ -38,7 +38,7 @@ Size ParseSize(const std::string& text) {
   constexpr std::string_view kTimes = "xX";
   const auto [width, height] = ParsePair(text, kTimes).value_or(std::pair(0, 0));
   if (text.find_first_of(kTimes) == std::string::npos || std::min(width, height) < 1 ||
-      std::max(width, height) > kMaxProjectSide) {
+      std::max(width, height) > kMaxImageSide) {
     throw UsageError(fmt::format("--size: \"{}\" is not a size such as 1920x1080", text));
   }
   return {width, height};

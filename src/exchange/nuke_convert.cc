@@ -31,8 +31,8 @@ Homography TransformAt(const std::vector<Channel>& slots, int frame) {
     return slot < std::ssize(slots) ? slots[slot].At(frame) : SlotDefault(slot);
   };
   const auto pair = [&](int slot) { return Vec2{at(slot), at(slot + 1)}; };
-  const auto m = [&](int index) { return at(kMatrixSlot + index); };
-  const Homography extra = {{m(0), m(1), m(3), m(4), m(5), m(7), m(12), m(13), m(15)}};
+  Homography extra;
+  for (int i = 0; i < 9; ++i) extra.m[i] = at(kMatrixSlot + kMatrixIndex[i]);
   const Homography skew_x = {{1, at(kSkew), 0, 0, 1, 0, 0, 0, 1}};
   const Homography skew_y = {{1, 0, 0, at(kSkew + 1), 1, 0, 0, 0, 1}};
   return extra * Homography::Translation(pair(kPivot) + pair(kTranslation)) *
@@ -109,9 +109,8 @@ class ElementConverter {
     for (const size_t slot : {kRotation + 0, kRotation + 1}) {
       if (slot < slots.size() && !IsAlways(slots[slot], 0)) Note("rotation in depth is left out");
     }
-    const Homography flip = {{1, 0, 0, 0, -1, height(), 0, 0, 1}};
     return KeyTransform(
-        timing, [&](int frame) { return flip * TransformAt(slots, frame) * flip; }, importer_);
+        timing, [&](int frame) { return Flipped(TransformAt(slots, frame), height()); }, importer_);
   }
 
   // A shape that `darkens` has the more effect the blacker it is.

@@ -13,9 +13,6 @@ using namespace nuke;
 
 constexpr int kDefaultExtrapolation = 256;
 
-// Where each element of a Homography lies in the 4x4 matrix of a transform.
-constexpr std::array<int, 9> kMatrixIndex = {0, 1, 3, 4, 5, 7, 12, 13, 15};
-
 // Quoted unless it is a plain word, with all that Tcl would act on escaped.
 std::string Name(std::string_view name) {
   const auto is_plain = [](unsigned char c) { return c < 128 && (std::isalnum(c) || c == '_'); };
@@ -133,10 +130,9 @@ class CurvesWriter {
 
   // A track goes into the extra matrix, as those of Nuke's planar tracker do.
   void Transform(const Animated<Homography>& transform) {
-    const Homography flip = {{1, 0, 0, 0, -1, 2 * center_.y, 0, 0, 1}};
     std::vector<Key<Homography>> keys = transform.keys;
     if (keys.empty()) keys.push_back({project_.frames->first, transform.constant});
-    for (Key<Homography>& key : keys) key.value = flip * key.value * flip;
+    for (Key<Homography>& key : keys) key.value = Flipped(key.value, 2 * center_.y);
     const bool identity = transform == Animated<Homography>();
     Line(1, identity ? "{t" : "{tx");
     if (!identity) Times(keys);

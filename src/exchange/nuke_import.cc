@@ -42,7 +42,7 @@ struct Format {
 };
 
 std::optional<Size> SizeFrom(double width, double height) {
-  const auto fits = [](double side) { return side >= 1 && side <= kMaxProjectSide; };
+  const auto fits = [](double side) { return side >= 1 && side <= kMaxImageSide; };
   if (!fits(width) || !fits(height)) return {};
   return Size{static_cast<int>(std::lround(width)), static_cast<int>(std::lround(height))};
 }
@@ -185,12 +185,7 @@ class ScriptReader {
 }  // namespace
 
 void ReadNuke(std::string_view text, Importer& importer) {
-  Scanner in(text);
-  try {
-    ScriptReader(in, importer).Read();
-  } catch (const Error& error) {
-    throw Error("{}", AtLine(text, in.offset(), error.what()));
-  }
+  Scan(text, [&](Scanner& in) { ScriptReader(in, importer).Read(); });
 }
 
 }  // namespace rotofold

@@ -22,6 +22,15 @@ enum Slot { kPivot = 0, kTranslation = 3, kRotation = 6, kScale = 9, kSkew = 12,
 inline constexpr int kMatrixSlot = 19;
 inline constexpr int kNumSlots = 35;
 
+// Where each element of a Homography lies in the 4x4 matrix of a transform.
+inline constexpr std::array<int, 9> kMatrixIndex = {0, 1, 3, 4, 5, 7, 12, 13, 15};
+
+// Between Nuke's coordinates and ours, either way.
+inline Homography Flipped(const Homography& transform, double height) {
+  const Homography flip = {{1, 0, 0, 0, -1, height, 0, 0, 1}};
+  return flip * transform * flip;
+}
+
 // The scale is 1 and the 4x4 matrix is the identity.
 constexpr double SlotDefault(int slot) {
   return (slot >= kScale && slot < kSkew) || (slot >= kMatrixSlot && (slot - kMatrixSlot) % 5 == 0);

@@ -183,4 +183,13 @@ std::string_view Scanner::RestOfLine() {
   return line;
 }
 
+void Scan(std::string_view text, const std::function<void(Scanner&)>& read) {
+  Scanner in(text);
+  try {
+    read(in);
+  } catch (const Error& error) {
+    throw Error("{}", AtLine(text, in.offset(), error.what()));
+  }
+}
+
 }  // namespace rotofold

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -13,10 +14,10 @@ std::string AtLine(std::string_view text, size_t offset, std::string_view cause)
 std::optional<double> ParseNumber(std::string_view word);
 
 // Reads Tcl-like text as data: words, quoted strings and braces. A copy is a bookmark.
-// Errors carry no place: whoever catches one asks for offset().
+// Errors carry no place: Scan adds it.
 class Scanner {
  public:
-  explicit Scanner(std::string_view text, size_t offset = 0) : text_(text), offset_(offset) {}
+  explicit Scanner(std::string_view text) : text_(text) {}
 
   size_t offset() const { return offset_; }
   void Seek(size_t offset) { offset_ = offset; }
@@ -49,7 +50,10 @@ class Scanner {
   size_t EndOfQuote(size_t start, bool same_line) const;
 
   std::string_view text_;
-  size_t offset_;
+  size_t offset_ = 0;
 };
+
+// Runs `read` over the text, and starts its errors with the line that it had reached.
+void Scan(std::string_view text, const std::function<void(Scanner&)>& read);
 
 }  // namespace rotofold

@@ -90,12 +90,7 @@ void ReadShake(std::string_view text, Importer& importer) {
   if (!importer.options.size) {
     importer.notes.Add("the file has no image size, so 1920x1080 is a guess (see --size)");
   }
-  Scanner in(text);
-  try {
-    ShakeReader(in, importer).Read();
-  } catch (const Error& error) {
-    throw Error("{}", AtLine(text, in.offset(), error.what()));
-  }
+  Scan(text, [&](Scanner& in) { ShakeReader(in, importer).Read(); });
 }
 
 }  // namespace rotofold

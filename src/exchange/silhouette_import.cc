@@ -2,6 +2,7 @@
 
 #include <pugixml.hpp>
 
+#include "base/text.h"
 #include "exchange/fit_motion.h"
 #include "exchange/scanner.h"
 #include "exchange/silhouette.h"
@@ -14,7 +15,7 @@ namespace {
 using Node = pugi::xml_node;
 
 bool SameWord(std::string_view a, std::string_view b) {
-  return std::ranges::equal(a, b, [](char p, char q) { return (p | 0x20) == (q | 0x20); });
+  return a.size() == b.size() && LowerCase(std::string(a)) == LowerCase(std::string(b));
 }
 
 // The index of `word`, or the number of words.

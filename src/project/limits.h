@@ -9,7 +9,7 @@
 namespace rotofold {
 
 inline constexpr std::uintmax_t kMaxProjectBytes = 4'000'000'000;
-inline constexpr int kMaxProjectSide = kMaxImageSide;
+inline constexpr int kMaxJsonNesting = 32;
 inline constexpr int kMaxShapes = 100'000;
 inline constexpr int kMaxLayers = 100'000;
 inline constexpr int kMaxLayerDepth = 100;

@@ -1,6 +1,3 @@
-#include <utility>
-
-#include <fmt/compile.h>
 #include <fmt/format.h>
 
 #include "base/error.h"
@@ -8,6 +5,7 @@
 #include "base/parallel.h"
 #include "project/file.h"
 #include "project/json_text.h"
+#include "project/json_writer.h"
 #include "project/limits.h"
 #include "project/plate_path.h"
 #include "project/spelling.h"
@@ -16,52 +14,11 @@
 namespace rotofold {
 namespace {
 
-// For diffs, the file has a line for each field, each point of a key and each solved frame.
-enum class Layout { kOneLine, kLines };
-
-class Writer {
+// Spells the document's types. For diffs, the file has a line for each field, each point of a key
+// and each solved frame.
+class Writer : public JsonWriter {
  public:
-  explicit Writer(int depth = 0) : depth_(depth) {}
-
-  std::string Finish() { return std::move(text_); }
-  void Raw(std::string_view text) { text_ += text; }
-
-  template <typename Body>
-  void Group(std::string_view brackets, Layout layout, const Body& body) {
-    const Layout outer = std::exchange(layout_, layout);
-    const int indent = layout == Layout::kLines ? 1 : 0;
-    text_ += brackets[0];
-    depth_ += indent;
-    first_ = true;
-    body();
-    depth_ -= indent;
-    if (!first_) BreakLine();
-    text_ += brackets[1];
-    first_ = false;
-    layout_ = outer;
-  }
-
-  template <typename Items, typename WriteItem>
-  void List(const Items& items, Layout layout, const WriteItem& write) {
-    Group("[]", layout, [&] {
-      for (const auto& item : items) {
-        StartItem();
-        write(item);
-      }
-    });
-  }
-
-  void StartItem() {
-    if (!first_) text_ += ',';
-    if (!first_ && layout_ == Layout::kOneLine) text_ += ' ';
-    first_ = false;
-    BreakLine();
-  }
-
-  void Name(std::string_view name) {
-    StartItem();
-    text_.append("\"").append(name).append("\": ");
-  }
+  using JsonWriter::JsonWriter;
 
   template <typename T>
   void Field(std::string_view name, const T& value) {
@@ -104,19 +61,9 @@ class Writer {
   }
 
  private:
-  void BreakLine() {
-    if (layout_ == Layout::kLines) text_.append("\n").append(2 * depth_, ' ');
-  }
-
-  // The shortest digits that read back to the same bits.
-  void Write(double number) {
-    // JSON readers take "-0" for an integer, and drop its sign.
-    if (number == 0 && std::signbit(number)) return Raw("-0.0");
-    std::array<char, 32> digits;
-    text_.append(digits.data(), fmt::format_to(digits.data(), FMT_COMPILE("{}"), number));
-  }
-  void Write(std::integral auto value) { text_ += fmt::to_string(value); }
-  void Write(const std::string& text) { text_ += JsonString(text); }
+  void Write(double number) { Number(number); }
+  void Write(std::integral auto value) { Raw(fmt::to_string(value)); }
+  void Write(const std::string& text) { Raw(JsonString(text)); }
   void Write(Size size) { Write(std::array{size.width, size.height}); }
   void Write(FrameRange range) { Write(std::array{range.first, range.last}); }
   void Write(const Homography& transform) { Write(transform.m); }
@@ -124,7 +71,7 @@ class Writer {
   template <typename T>
     requires std::is_enum_v<T>
   void Write(T value) {
-    text_.append("\"").append(Spellings(value)[static_cast<size_t>(value)]).append("\"");
+    Write(std::string(Spellings(value)[static_cast<size_t>(value)]));
   }
 
   void Write(const std::ranges::range auto& items) {
@@ -144,12 +91,9 @@ class Writer {
       Keys(animated.keys, [&](const T& value) { Field("value", value); });
     });
   }
-
-  std::string text_;
-  int depth_;
-  Layout layout_ = Layout::kOneLine;
-  bool first_ = true;
 };
+
+using Layout = Writer::Layout;
 
 void WriteOutline(Writer& out, const Topology& topology, const Outline& outline, Layout layout) {
   out.Controls("points", topology, outline.controls, layout);

@@ -134,8 +134,8 @@ void CheckShape(const Shape& shape) {
   CheckTransform(shape.transform);
   CheckNumber(".opacity", shape.opacity, 0, 1);
   CheckNumber(".value", shape.value, -kMaxCoordinate, kMaxCoordinate);
-  CheckNumber(".feather", shape.feather, -kMaxProjectSide, kMaxProjectSide);
-  CheckNumber(".width", shape.width, 0, kMaxProjectSide);
+  CheckNumber(".feather", shape.feather, -kMaxImageSide, kMaxImageSide);
+  CheckNumber(".width", shape.width, 0, kMaxImageSide);
   CheckRange(".falloff_exponent", shape.falloff.exponent, 0, 1000);
   if (shape.first_frame) CheckFrame(".first_frame", *shape.first_frame);
   if (shape.last_frame) CheckFrame(".last_frame", *shape.last_frame);
@@ -146,8 +146,8 @@ void CheckShape(const Shape& shape) {
 
 void CheckShot(const Project& project) {
   if (project.size) {
-    CheckRange("size", project.size->width, 1, kMaxProjectSide);
-    CheckRange("size", project.size->height, 1, kMaxProjectSide);
+    CheckRange("size", project.size->width, 1, kMaxImageSide);
+    CheckRange("size", project.size->height, 1, kMaxImageSide);
   }
   if (project.frames) CheckFrames("frames", *project.frames);
   if (project.pixel_aspect) CheckRange("pixel_aspect", *project.pixel_aspect, 0.01, 100);

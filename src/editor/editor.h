@@ -56,6 +56,9 @@ class Editor {
   Homography ToWindow() const { return viewport.ToWindow() * steadying_; }
   // From the shape's own space to the window.
   Homography ToWindow(const Shape& shape) const;
+  Outline OutlineInWindow(const Shape& shape, int frame) const {
+    return Transformed(ShownOutline(shape, frame), ToWindow());
+  }
   // Holds a shape still in the viewer, as it lies on the present frame. kNoId lets it go.
   void Stabilize(Id shape);
   bool stabilized() const { return stabilized_ != kNoId; }

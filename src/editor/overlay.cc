@@ -13,10 +13,6 @@ constexpr Rgba kGhostColor = MakeRgba(140, 255, 220);
 constexpr Rgba kEarlierColor = MakeRgba(90, 170, 255);
 constexpr Rgba kLaterColor = MakeRgba(255, 130, 90);
 
-Outline InWindow(const Editor& editor, const Shape& shape, int frame) {
-  return Transformed(editor.ShownOutline(shape, frame), editor.ToWindow());
-}
-
 // Each is carried into the present frame's pose, so that it shows the change of shape alone.
 void DrawOnionSkins(const Editor& editor, const Shape& shape, Strokes& strokes) {
   constexpr int kSkins = 3;
@@ -31,7 +27,7 @@ void DrawOnionSkins(const Editor& editor, const Shape& shape, Strokes& strokes) 
       const int frame = now + (end - now) * skin / std::min(kSkins, reach);
       const Outline solved =
           Transformed(WorldOutline(editor.project(), shape, frame), editor.ToWindow());
-      const Outline posed = Transformed(InWindow(editor, shape, frame),
+      const Outline posed = Transformed(editor.OutlineInWindow(shape, frame),
                                         FitSimilarity(solved.controls, present).ToHomography());
       strokes.Curve(shape.topology, posed.controls, 1.2,
                     Faded(end < now ? kEarlierColor : kLaterColor, 0.95 - 0.2 * skin));
@@ -158,7 +154,7 @@ Strokes BuildOverlay(const Editor& editor, std::optional<Vec2> pointer, const Hi
   for (const Shape& shape : project.shapes) {
     if (!editor.view.outlines || shape.keys.empty()) continue;
     if (!IsVisible(project, shape, editor.frame())) continue;
-    Outline outline = InWindow(editor, shape, editor.frame());
+    Outline outline = editor.OutlineInWindow(shape, editor.frame());
     if (editor.selection.Has(shape.id)) {
       selected.emplace_back(&shape, std::move(outline));
     } else {
@@ -182,28 +178,6 @@ Strokes BuildOverlay(const Editor& editor, std::optional<Vec2> pointer, const Hi
   if (editor.pen) DrawPen(editor, pointer, strokes);
   if (editor.gesture()) editor.gesture()->Draw(strokes);
   return strokes;
-}
-
-std::vector<int> FilmstripFrames(const Editor& editor, int count) {
-  const FrameRange shot = editor.playhead.shot();
-  count = std::min(count, shot.size());
-  FrameRange span = shot;
-  if (const Shape* shape = editor.ActiveShape()) {
-    const auto& scrub = editor.latent.scrub();
-    const int frame = scrub ? scrub->frame() : editor.frame();
-    const FrameRange life = Lifetime(*shape, shot);
-    if (life.Contains(frame)) span = ReachOfKey(*shape, frame, life);
-  }
-  if (span.size() < count) {
-    span.first =
-        std::clamp(span.first - (count - span.size()) / 2, shot.first, shot.last - count + 1);
-    span.last = span.first + count - 1;
-  }
-  std::vector<int> frames(count);
-  for (int i = 0; i < count; ++i) {
-    frames[i] = span.first + int(std::int64_t{i} * (span.size() - 1) / std::max(count - 1, 1));
-  }
-  return frames;
 }
 
 }  // namespace rotofold

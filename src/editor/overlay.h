@@ -9,7 +9,4 @@ namespace rotofold {
 // `pointer` is set while it is over the viewer, and `hover` is what lies under it.
 Strokes BuildOverlay(const Editor& editor, std::optional<Vec2> pointer, const Hit& hover);
 
-// The frames of a filmstrip of `count` cells: the stretch that an edit on this frame would change.
-std::vector<int> FilmstripFrames(const Editor& editor, int count);
-
 }  // namespace rotofold

@@ -8,10 +8,6 @@ namespace {
 constexpr double kPointReach = 8;
 constexpr double kCurveReach = 6;
 
-Outline InWindow(const Editor& editor, const Shape& shape) {
-  return Transformed(editor.ShownOutline(shape, editor.frame()), editor.ToWindow());
-}
-
 Hit PickHandle(const Editor& editor, Vec2 position) {
   Hit best;
   double nearest = kPointReach * editor.scale;
@@ -21,7 +17,7 @@ Hit PickHandle(const Editor& editor, Vec2 position) {
     best = hit;
   };
   for (const Shape* shape : editor.EditableSelection()) {
-    const Outline outline = InWindow(editor, *shape);
+    const Outline outline = editor.OutlineInWindow(*shape, editor.frame());
     for (int point = 0; point < shape->topology.num_points; ++point) {
       const int base = PositionControl(shape->topology, point);
       const Vec2 place = outline.controls[base];
@@ -58,7 +54,7 @@ Hit PickCurve(const Editor& editor, Vec2 position) {
   double lowest = INFINITY;
   for (const Shape& shape : editor.project().shapes) {
     if (!editor.CanEdit(shape) || shape.topology.NumSegments() == 0) continue;
-    const std::vector<Vec2> controls = InWindow(editor, shape).controls;
+    const std::vector<Vec2> controls = editor.OutlineInWindow(shape, editor.frame()).controls;
     const Box bounds = BoundingBox(controls);
     const Vec2 margin = {reach, reach};
     if (!Box{bounds.min - margin, bounds.max + margin}.Contains(position)) continue;

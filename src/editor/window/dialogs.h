@@ -2,33 +2,9 @@
 
 #include <optional>
 
-#include "editor/exchange_jobs.h"
-#include "editor/window/file_browser.h"
+#include "editor/window/forms.h"
 
 namespace rotofold {
-
-// The settings of a render or an export, beneath the file browser. They last from one to the next.
-class OutputForms {
- public:
-  // Both give the browser's name the chosen format's ending.
-  void DrawRender(Ui& ui, FileBrowser& browser);
-  void DrawExport(Ui& ui, FileBrowser& browser);
-  RenderOptions Render(const Editor& editor, const std::filesystem::path& output) const;
-  ExportOptions Export(const Editor& editor) const;
-
- private:
-  void DrawScope(const Editor& editor);
-
-  int render_format_ = 0;
-  int export_format_ = 0;
-  bool in_to_out_ = false;
-  bool selected_only_ = false;
-  bool blur_ = false;
-  float shutter_angle_ = 180;
-  int shutter_phase_ = 0;
-  bool every_frame_ = false;
-  float tolerance_ = 1;  // On an HD plate.
-};
 
 // Shows Workspace::dialog.
 class Dialogs {
@@ -46,7 +22,7 @@ class Dialogs {
   Dialog shown_ = Dialog::kNone;
   std::string problem_;
   std::optional<FileBrowser> browser_;
-  OutputForms forms_;
+  Forms forms_;
   Project settings_;  // Without shapes.
   Preferences preferences_;
 };

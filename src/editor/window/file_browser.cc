@@ -113,19 +113,4 @@ std::optional<fs::path> FileBrowser::DrawButtons(Ui& ui) {
   return path;
 }
 
-int DialogButtons(const Ui& ui, std::initializer_list<const char*> labels) {
-  const float width = Scaled(104);
-  const int count = int(labels.size());
-  ImGui::Dummy({0, Scaled(4)});
-  ImGui::Dummy({0, 0});
-  AlignRight(float(count) * width + float(count - 1) * ImGui::GetStyle().ItemSpacing.x);
-  int pressed = ui.key == "Enter" ? 0 : (ui.key == "Esc" ? count - 1 : -1);
-  for (int i = 0; i < count; ++i) {
-    if (i > 0) ImGui::SameLine();
-    const char* label = labels.begin()[i];
-    if (i == 0 ? AccentButton(label, width) : ImGui::Button(label, {width, 0})) pressed = i;
-  }
-  return pressed;
-}
-
 }  // namespace rotofold

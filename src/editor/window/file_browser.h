@@ -42,8 +42,4 @@ class FileBrowser {
   bool chosen_ = false;
 };
 
-// The buttons at a dialog's foot, against its right edge. Enter presses the first and Esc the last.
-// Returns the index of the one that was pressed, or -1.
-int DialogButtons(const Ui& ui, std::initializer_list<const char*> labels);
-
 }  // namespace rotofold

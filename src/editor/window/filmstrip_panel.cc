@@ -1,10 +1,33 @@
-#include "editor/overlay.h"
 #include "editor/window/panels.h"
 #include "editor/window/widgets.h"
+#include "project/edit_shape.h"
 #include "project/evaluate.h"
 
 namespace rotofold {
 namespace {
+
+// The frames of `count` cells: the stretch that an edit on this frame would change.
+std::vector<int> FilmstripFrames(const Editor& editor, int count) {
+  const FrameRange shot = editor.playhead.shot();
+  count = std::min(count, shot.size());
+  FrameRange span = shot;
+  if (const Shape* shape = editor.ActiveShape()) {
+    const auto& scrub = editor.latent.scrub();
+    const int frame = scrub ? scrub->frame() : editor.frame();
+    const FrameRange life = Lifetime(*shape, shot);
+    if (life.Contains(frame)) span = ReachOfKey(*shape, frame, life);
+  }
+  if (span.size() < count) {
+    span.first =
+        std::clamp(span.first - (count - span.size()) / 2, shot.first, shot.last - count + 1);
+    span.last = span.first + count - 1;
+  }
+  std::vector<int> frames(count);
+  for (int i = 0; i < count; ++i) {
+    frames[i] = span.first + int(std::int64_t{i} * (span.size() - 1) / std::max(count - 1, 1));
+  }
+  return frames;
+}
 
 // Each cell follows the active shape. It frames the shape as solved, so a scrub does not shake it.
 void DrawCell(Ui& ui, Box cell, int frame) {

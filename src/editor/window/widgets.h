@@ -50,6 +50,10 @@ void AlignRight(float width);
 void FormRow(const char* name);
 bool Choice(const char* name, int& index, std::span<const char* const> choices);
 
+// The buttons at a dialog's foot, against its right edge. Enter presses the first and Esc the last.
+// Returns the index of the one that was pressed, or -1.
+int DialogButtons(const Ui& ui, std::initializer_list<const char*> labels);
+
 template <typename Enum>
 bool EnumChoice(const char* name, Enum& value, std::initializer_list<const char*> choices) {
   int index = static_cast<int>(value);

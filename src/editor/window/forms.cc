@@ -1,4 +1,5 @@
-#include "editor/window/dialogs.h"
+#include "editor/window/forms.h"
+
 #include "editor/window/widgets.h"
 
 namespace rotofold {
@@ -43,7 +44,7 @@ void FormatChoice(const Formats& formats, int& index, FileBrowser& browser) {
 
 }  // namespace
 
-void OutputForms::DrawScope(const Editor& editor) {
+void Forms::DrawScope(const Editor& editor) {
   const auto option = [](const std::string& label, bool& value, bool possible) {
     value = value && possible;
     ImGui::BeginDisabled(!possible);
@@ -58,7 +59,7 @@ void OutputForms::DrawScope(const Editor& editor) {
   option("Selected shapes", selected_only_, !editor.selection.shapes.empty());
 }
 
-void OutputForms::DrawRender(Ui& ui, FileBrowser& browser) {
+void Forms::DrawRender(Ui& ui, FileBrowser& browser) {
   FormatChoice(kRenderFormats, render_format_, browser);
   DrawScope(ui.editor());
   FormRow("Motion blur");
@@ -75,7 +76,7 @@ void OutputForms::DrawRender(Ui& ui, FileBrowser& browser) {
   ImGui::EndDisabled();
 }
 
-void OutputForms::DrawExport(Ui& ui, FileBrowser& browser) {
+void Forms::DrawExport(Ui& ui, FileBrowser& browser) {
   FormatChoice(kSplineFormats, export_format_, browser);
   DrawScope(ui.editor());
   FormRow("Keys");
@@ -88,7 +89,7 @@ void OutputForms::DrawExport(Ui& ui, FileBrowser& browser) {
   ImGui::EndDisabled();
 }
 
-RenderOptions OutputForms::Render(const Editor& editor, const std::filesystem::path& output) const {
+RenderOptions Forms::Render(const Editor& editor, const std::filesystem::path& output) const {
   const RenderFormat& format = kRenderFormats[render_format_];
   RenderOptions options = {.output = output, .view = format.view, .bits = format.bits};
   if (in_to_out_) options.frames = editor.playhead.range();
@@ -100,7 +101,7 @@ RenderOptions OutputForms::Render(const Editor& editor, const std::filesystem::p
   return options;
 }
 
-ExportOptions OutputForms::Export(const Editor& editor) const {
+ExportOptions Forms::Export(const Editor& editor) const {
   ExportOptions options = {.every_frame = every_frame_};
   if (tolerance_ != 1) options.tolerance = tolerance_ * editor.shot().size.width / 1920.0;
   if (in_to_out_) options.frames = editor.playhead.range();

@@ -9,8 +9,13 @@ namespace {
 template <typename Body>
 KERNEL_FN void EachCell(const Block& block, int rows, int columns, int step, const Body& body) {
   const int across = (columns + step - 1) / step;
-  for (int i = block.worker(); i < rows * across; i += block.workers())
-    body(i / across, i % across * step);
+  const int down = block.workers() / across, along = block.workers() % across;
+  for (int row = block.worker() / across, column = block.worker() % across; row < rows;) {
+    body(row, column * step);
+    column += along;
+    row += column < across ? down : down + 1;
+    if (column >= across) column -= across;
+  }
 }
 
 // Fills shared memory with k(centre, point): a row for each centre, after two rows of coordinates.
@@ -35,7 +40,7 @@ KERNEL_FN double* RunCovariance(const Block& block, const PosteriorEntry& entry,
 }
 
 // Rows of the whitening that are multiplied together, to share each load.
-constexpr int kFeatureRows = 4;
+constexpr int kFeatureRows = 8;
 
 // Calls use(feature, lanes) for kFeatureRows features from `first`, for the points at `covariance`.
 template <typename Use>
@@ -100,10 +105,9 @@ KERNEL_FN void Run(const GenerateSplinesKernel& k, const Block& block) {
     KERNEL_UNROLL for (int s = 0; s < kSplines; ++s) {
       if (first + s >= run.count) break;
       const SplinePlacement& place = placements[first + s];
-      const float a = place.axis.x, b = place.axis.y, dx = place.translation.x,
-                  dy = place.translation.y;
+      const Float a = place.axis_x, b = place.axis_y;
       const Float u = mean_x + x[s], v = mean_y + y[s];
-      StorePairs(a * u - b * v + dx, b * u + a * v + dy,
+      StorePairs(a * u + (place.x - b * v), b * u + (place.y + a * v),
                  k.output + run.first_output + 2 * ((first + s) * controls + c), count);
     }
   });

@@ -32,7 +32,8 @@ constexpr std::size_t RunSharedBytes(int rank, int length) {
 }
 
 struct SplinePlacement {
-  Vec2 axis, translation, latent;
+  Vec2 latent;
+  float axis_x, axis_y, x, y;  // The pose.
 };
 
 struct SplineRun {

@@ -71,8 +71,11 @@ SplineBatch::SplineBatch(Device& device, std::span<const ShapePath> paths)
       runs.push_back({i, count, placements.size() + first, output_size_});
       output_size_ += 2 * manifold->mean().size() * count;
     }
-    for (const auto& [pose, latent] : frames)
-      placements.push_back({pose.axis, pose.translation, latent});
+    for (const auto& [pose, latent] : frames) {
+      placements.push_back({latent, static_cast<float>(pose.axis.x),
+                            static_cast<float>(pose.axis.y), static_cast<float>(pose.translation.x),
+                            static_cast<float>(pose.translation.y)});
+    }
     ++i;
   }
   runs_ = Buffer<SplineRun>(device, runs);

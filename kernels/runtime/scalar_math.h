@@ -50,6 +50,7 @@ template <Number T>
 KERNEL_FN T Exp(T a) {
   return std::exp(a);
 }
+KERNEL_FN double BoundedExp(double a) { return std::exp(a); }
 template <Number T>
 KERNEL_FN T Log(T a) {
   return std::log(a);

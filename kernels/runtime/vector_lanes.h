@@ -1,5 +1,6 @@
 #pragma once
 
+#include <numbers>
 #include <type_traits>
 
 #include <hwy/contrib/math/math-inl.h>
@@ -118,6 +119,24 @@ KERNEL_FN void StorePairs(Lanes<float> x, Lanes<float> y, float* to, int count) 
   float pairs[2 * kLanesOf<float>];
   hn::StoreInterleaved2(x.raw, y.raw, kTag<float>, pairs);
   for (int i = 0; i < 2 * count; ++i) to[i] = pairs[i];
+}
+
+// Exp for |a| < 700. Without the guards of Highway's, it takes half the time.
+KERNEL_FN Lanes<double> BoundedExp(Lanes<double> a) {
+  // Adding this rounds to a whole number n, and leaves the exponent of 2^n in the low bits.
+  constexpr double kRounder = 0x1.8p52 + 1023;
+  const Lanes<double> rounded = a * std::numbers::log2e + kRounder;
+  const Lanes<double> rest = a - (rounded - kRounder) * std::numbers::ln2, square = rest * rest;
+  // Taylor's series as far as 1/13!, in two halves that do not wait for each other.
+  double factorial = 479001600;
+  Lanes<double> even = 1 / factorial, odd = 1 / (13 * factorial);
+  KERNEL_UNROLL for (int power = 10; power >= 0; power -= 2) {
+    factorial /= (power + 1) * (power + 2);
+    even = even * square + 1 / factorial;
+    odd = odd * square + 1 / ((power + 1) * factorial);
+  }
+  const auto scale = hn::ShiftLeft<52>(hn::BitCast(kTag<uint64_t>, rounded.raw));
+  return (even + odd * rest) * hn::BitCast(kTag<double>, scale);
 }
 
 KERNEL_FN void StoreAsFloat(Lanes<double> a, float* to) {

@@ -10,6 +10,7 @@ bool Action::HasKey(std::string_view chord) const {
 }
 
 bool Action::Enabled(const Workspace& workspace) const {
+  using enum Needs;
   const Editor* editor = workspace.editor();
   if (needs >= kProject && !editor) return false;
   if (needs >= kFreeHands && (editor->gesture() || editor->session().drafting())) return false;

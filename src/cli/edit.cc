@@ -29,6 +29,8 @@ class Edit : public Command {
                   file_.empty() ? "" : file_.string() + ": ");
     }
     const std::string editor = InstallPrefix() / "bin" / "rotofold-editor";
+    // A 4K frame is 100 MB of fresh memory, which is much quicker to get in huge pages.
+    setenv("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1", /*replace=*/0);
     execl(editor.c_str(), editor.c_str(), context.device.c_str(),
           std::to_string(ThreadCount()).c_str(), file_.c_str(), nullptr);
     throw Error("{}: cannot start the editor: {}", editor, std::strerror(errno));

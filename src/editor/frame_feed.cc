@@ -52,27 +52,37 @@ bool FrameFeed::Poll(const Demand& demand) {
 void FrameFeed::ReadNext(const Demand& demand) {
   const size_t capacity = std::max<size_t>(max_bytes_ / frame_bytes_, 2);
   const std::vector<int> wanted = Wanted(demand, capacity);
-  const auto missing = std::ranges::find_if(wanted, [&](int frame) { return !Ready(frame); });
-  if (missing != wanted.begin()) {
+  const auto lacks = [&](int frame) { return !Ready(frame); };
+  auto next = std::ranges::find_if(wanted, lacks);
+  if (next != wanted.begin()) {
     const bool has_precise = precise_.second && precise_.first == demand.frame;
     if (demand.precise && !has_precise && !Failed(demand.frame)) return Read(demand.frame, true);
     if (!demand.precise) precise_ = {};
-    if (thumbnails_.size() > demand.thumbnails.size() + kSpareThumbnails) {
-      std::erase_if(thumbnails_, [&](const auto& entry) {
-        return std::ranges::count(demand.thumbnails, entry.first) == 0;
-      });
-    }
-    for (const int frame : demand.thumbnails) {
-      if (!thumbnails_.contains(frame) && !Failed(frame)) return MakeThumbnail(frame);
+    if (const std::optional<int> frame = NextThumbnail(demand)) {
+      // One that is to be held anyway is read first, so that it is decoded once.
+      next = std::ranges::find(wanted, *frame);
+      if (next == wanted.end() || !lacks(*frame)) return MakeThumbnail(*frame);
     }
   }
-  if (missing == wanted.end()) return;
+  if (next == wanted.end()) return;
   if (held_.size() >= capacity) {
     const std::set<int> keep(wanted.begin(), wanted.end());
     held_.erase(std::ranges::find_if(
         held_, [&](const auto& entry) { return !keep.contains(entry.first); }));
   }
-  Read(*missing, false);
+  Read(*next, false);
+}
+
+std::optional<int> FrameFeed::NextThumbnail(const Demand& demand) {
+  if (thumbnails_.size() > demand.thumbnails.size() + kSpareThumbnails) {
+    std::erase_if(thumbnails_, [&](const auto& entry) {
+      return std::ranges::count(demand.thumbnails, entry.first) == 0;
+    });
+  }
+  for (const int frame : demand.thumbnails) {
+    if (!thumbnails_.contains(frame) && !Failed(frame)) return frame;
+  }
+  return {};
 }
 
 void FrameFeed::Read(int frame, bool precise) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <set>
 
 #include "editor/picture.h"
@@ -45,6 +46,8 @@ class FrameFeed {
 
  private:
   void ReadNext(const Demand& demand);
+  // Also drops those that are no longer shown, once there are many.
+  std::optional<int> NextThumbnail(const Demand& demand);
   void Read(int frame, bool precise);
   void MakeThumbnail(int frame);
 

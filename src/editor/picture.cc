@@ -1,5 +1,9 @@
 #include "editor/picture.h"
 
+#include <array>
+#include <bit>
+#include <cstring>
+
 #include "plate/codecs.h"
 
 namespace rotofold {
@@ -24,13 +28,19 @@ Picture FloatPicture(Image image) {
 
 Picture BytePicture(const Image& image) {
   const size_t width = image.width;
-  Bytes bytes(4 * width * image.height, 255);
-  Bytes row(3 * width);
+  std::vector<std::uint32_t> pixels(width * image.height);
+  Bytes row(3 * width + 1);
+  constexpr auto kOpaque = std::bit_cast<std::uint32_t>(std::array<std::uint8_t, 4>{0, 0, 0, 255});
   for (int y = 0; y < image.height; ++y) {
-    Quantize(image.Pixel(0, y), row.size(), row.data());
-    for (size_t x = 0; x < width; ++x) std::copy_n(&row[3 * x], 3, &bytes[4 * (y * width + x)]);
+    Quantize(image.Pixel(0, y), 3 * width, row.data());
+    std::uint32_t* out = &pixels[y * width];
+    for (size_t x = 0; x < width; ++x) {
+      std::uint32_t pixel = 0;
+      std::memcpy(&pixel, &row[3 * x], sizeof pixel);
+      out[x] = pixel | kOpaque;
+    }
   }
-  return Share(image.size(), Picture::Format::kRgbaBytes, std::move(bytes));
+  return Share(image.size(), Picture::Format::kRgbaBytes, std::move(pixels));
 }
 
 Picture Reduced(const Picture& picture, int width) {
@@ -39,16 +49,18 @@ Picture Reduced(const Picture& picture, int width) {
   const Size size = {picture.size.width / factor, picture.size.height / factor};
   const auto* source = static_cast<const std::uint8_t*>(picture.pixels.get());
   Bytes bytes;
-  std::vector<int> sums;
+  std::vector<int> sums(4 * size_t(picture.size.width));
   for (int y = 0; y < size.height; ++y) {
-    sums.assign(4 * size_t(size.width), 0);
+    std::ranges::fill(sums, 0);
     for (int row = y * factor; row < (y + 1) * factor; ++row) {
-      const std::uint8_t* pixel = source + 4 * size_t(row) * picture.size.width;
-      for (int x = 0; x < size.width; ++x) {
-        for (int i = 0; i < 4 * factor; ++i) sums[4 * x + i % 4] += *pixel++;
-      }
+      std::transform(sums.begin(), sums.end(), source + row * sums.size(), sums.begin(),
+                     std::plus());
     }
-    for (const int sum : sums) bytes.push_back(sum / (factor * factor));
+    for (int i = 0; i < 4 * size.width; ++i) {
+      int sum = 0;
+      for (int dx = 0; dx < factor; ++dx) sum += sums[4 * (i / 4 * factor + dx) + i % 4];
+      bytes.push_back(sum / (factor * factor));
+    }
   }
   return Share(size, Picture::Format::kRgbaBytes, std::move(bytes));
 }

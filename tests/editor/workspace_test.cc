@@ -1,9 +1,13 @@
 #include <gmock/gmock.h>
 
+#include "base/file.h"
 #include "editor/actions.h"
 #include "editor/exchange_jobs.h"
 #include "editor/folder_listing.h"
-#include "plate/image_file.h"
+#include "engine/import.h"
+#include "plate/movie.h"
+#include "project/edit_shape.h"
+#include "project/evaluate.h"
 #include "project/file.h"
 #include "support/files.h"
 #include "support/sample_project.h"
@@ -22,9 +26,9 @@ class WorkspaceTest : public testing::Test {
     }
   }
   // Opens the footage and draws on it.
-  void Draw() {
-    workspace_->Open(folder_ / "shot/frames/a.####.png");
-    editor().pen.emplace(Basis::kBSpline, true, 1002);
+  void Draw(const char* footage = "shot/frames/a.####.png") {
+    workspace_->Open(folder_ / footage);
+    editor().pen.emplace(Basis::kBSpline, true, editor().frame() + 1);
     for (const Vec2 point : {Vec2{5, 5}, Vec2{60, 9}, Vec2{30, 45}}) editor().pen->AddPoint(point);
     editor().FinishDrawing();
   }
@@ -33,7 +37,8 @@ class WorkspaceTest : public testing::Test {
     workspace_->job().Poll();
   }
   void Restart() {
-    workspace_.emplace(UserFolders{folder_ / "config", folder_ / "recovery"}, "cpu");
+    workspace_.emplace(UserFolders{folder_ / "config", folder_ / "recovery"},
+                       "cpu");
   }
   void SetUp() override { Restart(); }
   Editor& editor() { return *workspace_->editor(); }
@@ -133,6 +138,27 @@ TEST(FrameFeed, HoldsTheFramesRoundThePlayheadWithinItsLimit) {
   EXPECT_THROW(fill(70), Error);
   fill(70);
   EXPECT_TRUE(feed.Ready(70) && feed.Find(71));
+}
+
+TEST(FrameFeed, DecodesAFrameOnceForItselfAndItsThumbnail) {
+  constexpr Size kSize = {1283, 6};
+  std::atomic<int> reads = 0;
+  const auto plate = MakePlate({kSize, {0, 9}}, [&](int) {
+    ++reads;
+    Image image(kSize, 3);
+    for (size_t i = 0; i < image.values.size(); ++i) image.values[i] = float(1 + i % 3) / 5;
+    return image;
+  });
+  FrameFeed feed(plate, size_t{1} << 30);
+  do {
+    feed.Wait();
+    feed.Poll({.loop = {0, 9}, .thumbnails = {4, 9}});
+  } while (feed.busy());
+  EXPECT_EQ(reads, 10);
+  const Picture small = feed.Thumbnail(9);
+  ASSERT_EQ(small.size, (Size{427, 2}));
+  const std::span bytes(static_cast<const std::uint8_t*>(small.pixels.get()), 4 * 427 * 2);
+  EXPECT_THAT(std::vector(bytes.end() - 4, bytes.end()), ElementsAre(51, 102, 153, 255));
 }
 
 }  // namespace

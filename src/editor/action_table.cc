@@ -157,7 +157,9 @@ void AddPointActions(Table& table) {
         {{"Smooth", "Z", kEditable, [](Workspace& w) { SetTangents(Of(w), true); }, nullptr,
           IsBezier},
          {"Cusp", "Shift+Z", kEditable, [](Workspace& w) { SetTangents(Of(w), false); }, nullptr,
-          IsBezier}});
+          IsBezier},
+         {"Shape like nearest key", "Shift+R", kEditable,
+          [](Workspace& w) { ShapeLikeNearestKey(Of(w)); }}});
   Group(table, "Points",
         {Repeating({"Grow feather", "E", kEditable, Feather<2>}),
          {"Remove feather", "Shift+E", kEditable, Feather<0>},
@@ -180,9 +182,11 @@ void AddShapeActions(Table& table) {
       {{"Set key", "S", kEditable, [](Workspace& w) { KeySelection(Of(w)); }},
        {"Delete key", "Shift+S", kEditable, [](Workspace& w) { DeleteKeys(Of(w)); }, nullptr,
         [](const Workspace& w) { return FindKey(*Of(w).ActiveShape(), Of(w).frame()) != nullptr; }},
-       {"Go to suggested key", "G", kShape, [](Workspace& w) {
+       {"Go to suggested key", "G", kFreeHands,
+        [](Workspace& w) {
           if (!SeekSuggestion(Of(w))) w.Notify("There are no solved, unlocked frames to key");
-        }}});
+        },
+        nullptr, HasShapes}});
   Group(table, "Shape",
         {{"Solve shape", "Ctrl+Enter", kShape,
           [](Workspace& w) { Solve(Of(w), Of(w).selection.shapes); }},

@@ -1,5 +1,6 @@
 #include "editor/commands.h"
 
+#include "editor/like_key.h"
 #include "engine/suggest.h"
 #include "project/edit_project.h"
 #include "project/edit_shape.h"
@@ -45,6 +46,13 @@ void SetTangents(Editor& editor, bool smooth) {
                if (shape.topology.basis != Basis::kBezier) return outline;
                return smooth ? SmoothPoints(shape.topology, std::move(outline), points)
                              : CuspPoints(std::move(outline), points);
+             });
+}
+
+void ShapeLikeNearestKey(Editor& editor) {
+  EditPoints(editor, "Shape like key",
+             [&](const Shape& shape, const Outline&, const PointSet& points) {
+               return ShapedLikeNearestKey(shape, editor.frame(), points);
              });
 }
 
@@ -177,10 +185,19 @@ void SeekKey(Editor& editor, int direction) {
 }
 
 bool SeekSuggestion(Editor& editor) {
-  const std::vector<Suggestion> ranked = SuggestKeys(*editor.ActiveShape());
+  Selection& selection = editor.selection;
+  std::vector<Suggestion> ranked = SuggestKeys(editor.project());
+  std::erase_if(ranked, [&](const Suggestion& suggestion) {
+    return selection.shapes.empty()
+               ? !IsEditable(editor.project(), *FindShape(editor.project(), suggestion.shape))
+               : !selection.Has(suggestion.shape);
+  });
   if (ranked.empty()) return false;
-  const auto here = std::ranges::find(ranked, editor.frame(), &Suggestion::frame);
+  const auto here = std::ranges::find_if(ranked, [&](const Suggestion& suggestion) {
+    return suggestion.frame == editor.frame() && suggestion.shape == selection.Active();
+  });
   const auto next = ranked.end() - here > 1 ? here + 1 : ranked.begin();
+  selection.Add(next->shape);
   editor.playhead.Play(0);
   editor.playhead.Seek(next->frame);
   return true;

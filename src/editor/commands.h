@@ -13,6 +13,7 @@ void EditPoints(Editor& editor, const std::string& label, const PointEdit& edit)
 // By whole pixels of the image.
 void Nudge(Editor& editor, Vec2 offset);
 void SetTangents(Editor& editor, bool smooth);
+void ShapeLikeNearestKey(Editor& editor);
 void TogglePins(Editor& editor);
 
 void SelectAllPoints(Editor& editor);
@@ -27,7 +28,8 @@ void RaiseActiveShape(Editor& editor, int steps);
 void KeySelection(Editor& editor);
 void DeleteKeys(Editor& editor);
 void SeekKey(Editor& editor, int direction);
-// The best frame to key, or the next best if the playhead is on it. False if there is none.
+// The best frame to key in the selected shapes, or the next best if the playhead is on it. With
+// none selected, it selects the shape that needs a key most. False if there is no such frame.
 bool SeekSuggestion(Editor& editor);
 // From the in point to the out point, or without them the gap that the playhead is in.
 void SetSelectionLocked(Editor& editor, bool locked);

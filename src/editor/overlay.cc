@@ -60,6 +60,7 @@ void DrawCurves(const Shape& shape, const Outline& outline, bool selected, bool 
                 Strokes& strokes) {
   const Rgba color = MakeRgba(shape.color);
   if (!selected) {
+    if (!shape.locked) strokes.Curve(shape.topology, outline.controls, 2.6, Faded(kShadow, 0.7));
     strokes.Curve(shape.topology, outline.controls, hovered ? 2 : 1.2,
                   Faded(color, shape.locked ? 0.4 : 0.85));
     return;

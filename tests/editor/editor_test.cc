@@ -184,6 +184,38 @@ TEST_P(EditorTest, AnErrorIsShownAndChangesNothing) {
   Keys({"Esc"});
 }
 
+TEST_P(EditorTest, ATangledShapeCanBeMadeLikeItsNearestKey) {
+  Start(SampleProject(1, 12, 1, {0, 20}));
+  const Outline key = shape().keys[0].value;
+  const Outline moved =
+      Transformed(key, Homography::Translation({40, 9}) * Homography::Rotation(0.2));
+  for (const bool whole : {true, false}) {
+    editor().EditShapes("Tangle", {shape().id}, [&](Shape tangled) {
+      tangled.keys = {{0, key}, {20, moved}};
+      for (const int control : {3, 4, 18})
+        tangled.keys[1].value.controls[control] += Vec2{300, -200};
+      return tangled;
+    });
+    if (!whole) editor().selection.points[shape().id] = {1, 6};
+    Keys({"End", "Shift+R"});
+    for (size_t i = 0; i < moved.controls.size(); ++i) {
+      EXPECT_THAT(shape().keys[1].value.controls[i], IsAt(moved.controls[i]));
+    }
+  }
+}
+
+TEST_P(EditorTest, AdviceWithNothingSelectedGoesToTheShapeThatNeedsItMost) {
+  Project project = SampleProject(2, 12, 6, {0, 50});
+  project.shapes[0].keys.erase(project.shapes[0].keys.begin() + 1,
+                               project.shapes[0].keys.end() - 1);
+  Start(project);
+  Keys({"Ctrl+Shift+Enter"});
+  editor().session().Settle();
+  Keys({"Esc", "G"});
+  EXPECT_EQ(editor().selection.Active(), shape().id);
+  EXPECT_NEAR(editor().frame(), 25, 10);
+}
+
 ROTOFOLD_TEST_ON_DEVICE_CHOICES(EditorTest);
 
 TEST(Actions, NoLabelOrKeyIsUsedTwice) {

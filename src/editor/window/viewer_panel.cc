@@ -2,10 +2,21 @@
 #include "editor/overlay.h"
 #include "editor/window/panels.h"
 #include "editor/window/widgets.h"
+#include "engine/suggest.h"
 #include "project/evaluate.h"
 
 namespace rotofold {
 namespace {
+
+// Whether the active shape has been tracked so far past its keys that it is unlikely to be right.
+bool IsLost(const Editor& editor) {
+  const Shape* shape = editor.ActiveShape();
+  const SolvedFrame* solved = shape ? FindSolvedFrame(*shape, editor.frame()) : nullptr;
+  if (!solved || !editor.view.doubt || editor.playhead.direction() != 0) return false;
+  const FrameRange keyed = {shape->keys.front().frame, shape->keys.back().frame};
+  return !keyed.Contains(editor.frame()) &&
+         DoubtLevel(FrameDoubt(*solved), editor.shot().size) == 1;
+}
 
 // What the artist may not realise, or should do next.
 std::string Hint(const Editor& editor) {
@@ -22,6 +33,12 @@ std::string Hint(const Editor& editor) {
   if (editor.ripple) {
     return fmt::format("Ripple: edits reach every key from {} to {}", editor.playhead.range().first,
                        editor.playhead.range().last);
+  }
+  if (IsLost(editor)) {
+    return fmt::format(
+        "Far from a key.  {} goes to the frame to key first, and {} restores the key's shape.",
+        FindAction("Go to suggested key").FirstKey(),
+        FindAction("Shape like nearest key").FirstKey());
   }
   return {};
 }
@@ -76,8 +93,8 @@ void DrawOptions(Ui& ui) {
 void DrawContextMenu(Ui& ui) {
   if (!ImGui::BeginPopup("menu")) return;
   for (const std::string_view label :
-       {"Smooth", "Cusp", "Grow feather", "Remove feather", "Pin or free", "", "Set key",
-        "Delete key", "", "Select all points", "Copy", "Paste", "Delete"}) {
+       {"Smooth", "Cusp", "Shape like nearest key", "Grow feather", "Remove feather", "Pin or free",
+        "", "Set key", "Delete key", "", "Select all points", "Copy", "Paste", "Delete"}) {
     label.empty() ? ImGui::Separator() : ActionMenuItem(ui, label);
   }
   ImGui::EndPopup();

@@ -99,7 +99,8 @@ void AddFileActions(Table& table) {
   Group(table, "File",
         {{"Import splines...", "Ctrl+I", kFreeHands, Ask<Dialog::kImport>},
          {"Export splines...", "Ctrl+E", kFreeHands, Ask<Dialog::kExport>, nullptr, HasShapes},
-         {"Render...", "Ctrl+R F7", kFreeHands, Ask<Dialog::kRender>, nullptr, HasShapes}});
+         {"Render...", "Ctrl+R F7", kFreeHands, Ask<Dialog::kRender>, nullptr, HasShapes},
+         {"Export 3D shape...", "", kShape, Ask<Dialog::kExportLifted>}});
   Group(table, "File",
         {{"Shot and colour space...", "", kFreeHands, Ask<Dialog::kShotSettings>},
          {"Replace footage...", "", kFreeHands, Ask<Dialog::kLocateFootage>},

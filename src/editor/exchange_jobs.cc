@@ -2,6 +2,9 @@
 
 #include "engine/guide.h"
 #include "engine/import.h"
+#include "engine/lift.h"
+#include "engine/messages.h"
+#include "engine/output_guard.h"
 #include "engine/solve.h"
 #include "project/edit_project.h"
 #include "project/evaluate.h"
@@ -28,6 +31,15 @@ void StartOutput(Workspace& workspace, std::string label, const Output& output) 
   });
 }
 
+// It stays until it is dismissed, since the artist may have turned to other work meanwhile.
+Worker::Delivery Announce(Workspace& workspace, std::string news,
+                          std::vector<std::string> notes = {}) {
+  return [&workspace, news = std::move(news), notes = std::move(notes)] {
+    workspace.Notify(news, Notice::Kind::kLasting);
+    ShowNotes(workspace, notes);
+  };
+}
+
 void AddShapes(Workspace& workspace, const Imported& imported) {
   Editor& editor = *workspace.editor();
   std::vector<Id> added;
@@ -37,7 +49,7 @@ void AddShapes(Workspace& workspace, const Imported& imported) {
   });
   editor.selection = {added};
   editor.tool = Tool::kSelect;
-  workspace.Notify(fmt::format("Imported {} shape{}", added.size(), added.size() == 1 ? "" : "s"));
+  workspace.Notify("Imported " + Counted(std::ssize(added), "shape"));
   ShowNotes(workspace, imported.notes);
 }
 
@@ -46,16 +58,20 @@ void AddShapes(Workspace& workspace, const Imported& imported) {
 void ShowNotes(Workspace& workspace, const std::vector<std::string>& notes) {
   std::string text;
   for (const std::string& note : notes) text += (text.empty() ? "" : "\n") + note;
-  if (!text.empty()) workspace.Notify(text, Notice::Kind::kLasting);
+  if (!text.empty()) workspace.Notify(text, Notice::Kind::kWarning);
 }
 
-void ImportInto(Workspace& workspace, const std::filesystem::path& file) {
-  AddShapes(workspace, ImportFile(file, ImportOptionsFor(workspace.editor()->shot())));
+void ImportInto(Workspace& workspace, const std::filesystem::path& file,
+                const ImportChoices& choices) {
+  ImportOptions options = ImportOptionsFor(workspace.editor()->shot(), ImportFormatOf(file));
+  options.frame_offset = choices.frame_offset.value_or(options.frame_offset);
+  options.keep_in_betweens = !choices.keys_only;
+  AddShapes(workspace, ImportFile(file, options));
 }
 
 void PasteFromNuke(Workspace& workspace) {
-  AddShapes(workspace, ImportNukeText(workspace.read_clipboard(),
-                                      ImportOptionsFor(workspace.editor()->shot())));
+  const ImportOptions options = ImportOptionsFor(workspace.editor()->shot(), ImportFormat::kNuke);
+  AddShapes(workspace, ImportNukeText(workspace.read_clipboard(), options));
 }
 
 void UseGuide(Editor& editor, const std::filesystem::path& guide) {
@@ -90,11 +106,7 @@ void StartRender(Workspace& workspace, RenderOptions options) {
   StartOutput(workspace, "Rendering " + options.output.filename().string(),
               [&workspace, options](const Project& project, const Shot& shot, Progress& progress) {
                 const FrameRange frames = RenderFiles(project, shot, options, progress);
-                return [&workspace, frames, output = options.output] {
-                  workspace.Notify(fmt::format("Rendered frames {} to {}: {}", frames.first,
-                                               frames.last, output.string()),
-                                   Notice::Kind::kLasting);
-                };
+                return Announce(workspace, DescribeRender(frames, options));
               });
 }
 
@@ -103,23 +115,43 @@ void StartExport(Workspace& workspace, const std::filesystem::path& file,
   StartOutput(workspace, "Exporting " + file.filename().string(),
               [&workspace, file, options, source = workspace.editor()->session().file()](
                   const Project& project, const Shot& shot, Progress& progress) {
-                return [&workspace, file,
-                        done = ExportFile(project, shot, file, options, progress, source)] {
-                  workspace.Notify(fmt::format("Exported {} keys: {}", done.keys, file.string()));
-                  ShowNotes(workspace, done.notes);
-                };
+                const Exported done = ExportFile(project, shot, file, options, progress, source);
+                return Announce(
+                    workspace,
+                    fmt::format("Exported {}: {}", DescribeExport(project, shot, options, done),
+                                file.string()),
+                    done.notes);
+              });
+}
+
+void StartExportLifted(Workspace& workspace, const std::filesystem::path& file) {
+  const Editor& editor = *workspace.editor();
+  OutputGuard(editor.project(), {editor.session().file()}).Check(file);
+  StartOutput(workspace, "Lifting " + editor.ActiveShape()->name,
+              [&workspace, file, id = editor.selection.Active(), frames = editor.playhead.range()](
+                  const Project& project, const Shot& shot, Progress& progress) {
+                const lift::Reconstruction lifted =
+                    LiftShape(project, shot, *FindShape(project, id), frames, progress);
+                WriteLifted(lifted, shot, file);
+                return Announce(workspace, "Exported the 3D shape: " + file.string(),
+                                {lifted.doubt});
               });
 }
 
 void StartCopyForNuke(Workspace& workspace) {
-  const ExportOptions options = {.shapes = workspace.editor()->selection.shapes};
+  constexpr ExportFormat kFormat = ExportFormat::kNukeClipboard;
+  const Editor& editor = *workspace.editor();
+  const ExportOptions options = {.frame_offset = HostFrameOffset(editor.shot(), kFormat),
+                                 .shapes = editor.selection.shapes};
   StartOutput(workspace, "Copying for Nuke",
               [&workspace, options](const Project& project, const Shot& shot, Progress& progress) {
-                return [&workspace, done = ExportText(project, shot, ExportFormat::kNukeClipboard,
-                                                      options, progress)] {
-                  workspace.write_clipboard(done.text);
-                  workspace.Notify("Copied a Roto node; paste it into Nuke's node graph");
-                  ShowNotes(workspace, done.notes);
+                const Exported done = ExportText(project, shot, kFormat, options, progress);
+                const std::string news = fmt::format("Copied {}; paste into Nuke's node graph",
+                                                     DescribeExport(project, shot, options, done));
+                return [&workspace, text = done.text,
+                        announce = Announce(workspace, news, done.notes)] {
+                  workspace.write_clipboard(text);
+                  announce();
                 };
               });
 }

@@ -12,7 +12,12 @@ namespace rotofold {
 // What a conversion left out stays on screen until it is dismissed.
 void ShowNotes(Workspace& workspace, const std::vector<std::string>& notes);
 
-void ImportInto(Workspace& workspace, const std::filesystem::path& file);
+struct ImportChoices {
+  std::optional<int> frame_offset;  // By default, whatever puts the splines on the same pictures.
+  bool keys_only = false;
+};
+void ImportInto(Workspace& workspace, const std::filesystem::path& file,
+                const ImportChoices& choices = {});
 void PasteFromNuke(Workspace& workspace);
 // For the selected shapes.
 void UseGuide(Editor& editor, const std::filesystem::path& guide);
@@ -21,6 +26,8 @@ void StartShapeFromGuide(Workspace& workspace, const std::filesystem::path& guid
 void StartRender(Workspace& workspace, RenderOptions options);
 void StartExport(Workspace& workspace, const std::filesystem::path& file,
                  const ExportOptions& options);
+// The active shape, between the in and out points.
+void StartExportLifted(Workspace& workspace, const std::filesystem::path& file);
 // The selected shapes, or all if none is selected.
 void StartCopyForNuke(Workspace& workspace);
 

@@ -15,12 +15,11 @@ void LiftControl::Want(const Session& session, const Shape& shape, FrameRange fr
                  frames](Progress& progress) {
     Lifted made{shape.id};
     try {
-      const lift::Reconstruction result = Lift(TrackShape(*project, shot, shape, frames, progress),
-                                               {.lens = {.aspect = shot.pixel_aspect}}, progress);
+      const lift::Reconstruction result = LiftShape(*project, shot, shape, frames, progress);
       made.scene.emplace(result);
       made.remark = result.doubt;
     } catch (const Error& error) {
-      made.remark = error.what();
+      made.remark = std::string("This shape cannot be lifted: ") + error.what();
     }
     return [this, made = std::move(made)] { lifted_ = made; };
   });

@@ -18,6 +18,7 @@ enum class Dialog {
   kLocateFootage,
   kImport,
   kExport,
+  kExportLifted,
   kRender,
   kChooseGuide,
   kShapeFromGuide,
@@ -30,7 +31,8 @@ enum class Dialog {
 };
 
 struct Notice {
-  enum class Kind { kPassing, kLasting, kError };  // Only the first goes away by itself.
+  // Only the first goes away by itself.
+  enum class Kind { kPassing, kLasting, kWarning, kError };
   std::string text;
   Kind kind = Kind::kPassing;
   double since = 0;
@@ -109,6 +111,9 @@ class Workspace {
   // Runs `next` once no unsaved work would be lost by it.
   void AfterSaving(std::function<void()> next);
   void OpenProject(const std::filesystem::path& file);
+  // Lets go of the open project, if any, and of its unsaved work.
+  void Leave();
+  void RefuseWhileJobRuns() const;
   void Remember(const std::filesystem::path& file);
 
   UserFolders folders_;

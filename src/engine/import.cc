@@ -24,14 +24,9 @@ Imported ImportNukeText(std::string_view text, const ImportOptions& options) {
   return ImportSplines(text, ImportFormat::kNuke, "pasted text", options);
 }
 
-ImportOptions ImportOptionsFor(const Shot& shot) {
+ImportOptions ImportOptionsFor(const Shot& shot, ImportFormat format) {
   ImportOptions options = {.size = shot.size};
   if (shot.plate) options.frames = shot.frames;
-  return options;
-}
-
-ImportOptions ImportOptionsFor(const Shot& shot, ImportFormat format) {
-  ImportOptions options = ImportOptionsFor(shot);
   if (format == ImportFormat::kNuke) options.frame_offset = -shot.NukeFrameOffset();
   return options;
 }

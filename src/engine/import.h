@@ -18,9 +18,8 @@ Imported ImportFile(const std::filesystem::path& path, const ImportOptions& opti
 // Nuke nodes from the clipboard.
 Imported ImportNukeText(std::string_view text, const ImportOptions& options = {});
 
-// For splines that were drawn on this shot: its size, and its footage's frames.
-ImportOptions ImportOptionsFor(const Shot& shot);
-// The same, with the frame offset that undoes the way in which their host counts a movie.
+// For splines that were drawn on this shot: its size, its footage's frames, and the frame offset
+// that undoes the way in which their host counts a movie.
 ImportOptions ImportOptionsFor(const Shot& shot, ImportFormat format);
 
 // Puts the layers and shapes of `imported` on top of `project`, and returns the shapes' new ids.

@@ -105,6 +105,12 @@ lift::Tracks TrackShape(const Project& project, const Shot& shot, const Shape& s
   return tracks;
 }
 
+lift::Reconstruction LiftShape(const Project& project, const Shot& shot, const Shape& shape,
+                               FrameRange frames, Progress& progress) {
+  return Lift(TrackShape(project, shot, shape, frames, progress),
+              {.lens = {.aspect = shot.pixel_aspect}}, progress);
+}
+
 std::vector<Observation> ReprojectedObservations(const lift::Tracks& tracks, const Shape& shape,
                                                  Progress& progress) {
   // In pixels: no model is trusted more than this.

@@ -17,6 +17,10 @@ namespace rotofold {
 lift::Tracks TrackShape(const Project& project, const Shot& shot, const Shape& shape,
                         FrameRange frames, Progress& progress);
 
+// TrackShape and Lift, with the default method.
+lift::Reconstruction LiftShape(const Project& project, const Shot& shot, const Shape& shape,
+                               FrameRange frames, Progress& progress);
+
 // Where a shape space with few modes, learned from all of `tracks`, puts the spline's points:
 // evidence for SolveOptions::observations, which also covers frames on which a point is hidden.
 std::vector<Observation> ReprojectedObservations(const lift::Tracks& tracks, const Shape& shape,

@@ -108,6 +108,32 @@ TEST_F(WorkspaceTest, RendersAndCopiesForNukeWhileTheShapeIsStillAPreview) {
   EXPECT_EQ(editor().project().shapes.size(), 2);
 }
 
+TEST_F(WorkspaceTest, SplinesOnAMovieGoToNukeAndBackOnTheSamePictures) {
+  WriteMovie(folder_ / "a.mov", {{64, 48}, {0, 3}}, [](int) { return Image({64, 48}, 3); });
+  Draw("a.mov");
+  workspace_->write_clipboard = [&](const std::string& text) { WriteFile(folder_ / "a.nk", text); };
+  workspace_->read_clipboard = [&] { return Contents(folder_ / "a.nk"); };
+  StartCopyForNuke(*workspace_);
+  FinishJob();
+  EXPECT_THAT(workspace_->notices.at(0).text, testing::HasSubstr("on frames 1 to 4"));
+  const auto newest_keys = [&] { return KeySpan({.shapes = {editor().project().shapes.back()}}); };
+  PasteFromNuke(*workspace_);
+  const FrameRange pasted = newest_keys();
+  workspace_->Open(folder_ / "a.nk");
+  EXPECT_EQ(newest_keys(), pasted);
+  EXPECT_EQ(pasted.first + 1, KeySpan(ImportFile(folder_ / "a.nk").project).first);
+  ImportInto(*workspace_, folder_ / "a.nk", {.frame_offset = 0});
+  EXPECT_EQ(newest_keys().first, pasted.first + 1);
+}
+
+TEST_F(WorkspaceTest, ExportsTheActiveShapeIn3D) {
+  const Project project = SampleProject(1, 12, 4, {0, 11});
+  workspace_->Adopt(project, OpenShot(project));
+  StartExportLifted(*workspace_, folder_ / "a.glb");
+  FinishJob();
+  EXPECT_TRUE(Contents(folder_ / "a.glb").starts_with("glTF"));
+}
+
 TEST_F(WorkspaceTest, ListsASequenceAsOneEntry) {
   const std::vector<FolderEntry> entries = ListFolder(folder_ / "shot/frames", {});
   ASSERT_EQ(entries.size(), 1);

@@ -143,7 +143,9 @@ void DrawNotices(Ui& ui, Vec2 corner) {
                  ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize |
                      ImGuiWindowFlags_NoFocusOnAppearing |
                      (passing ? ImGuiWindowFlags_NoInputs : 0));
-    Label(error ? icon::kWarning : icon::kCheck, error ? kErrorColor : DoubtColor(0));
+    const bool warning = notice.kind == Notice::Kind::kWarning;
+    Label(error || warning ? icon::kWarning : icon::kCheck,
+          error ? kErrorColor : DoubtColor(warning ? 0.5 : 0));
     ImGui::SameLine();
     WrappedLabel(
         notice.text.size() > kLongest ? notice.text.substr(0, kLongest) + "..." : notice.text,

@@ -21,6 +21,7 @@ const char* TitleOf(Dialog dialog) {
                                          "Locate the footage",
                                          "Import splines",
                                          "Export splines",
+                                         "Export the 3D shape",
                                          "Render",
                                          "Choose a guide matte",
                                          "New shape from a guide matte",
@@ -159,6 +160,10 @@ void Dialogs::Prepare(Ui& ui) {
     case Dialog::kExport:
       browser_.emplace(FileBrowser::Options{"Export", folder, home.stem(), {}, true});
       break;
+    case Dialog::kExportLifted:
+      browser_.emplace(FileBrowser::Options{
+          "Export", folder, home.stem() += ".glb", {".glb", ".gltf", ".csv"}, true});
+      break;
     case Dialog::kRender:
       browser_.emplace(FileBrowser::Options{"Render", folder, "render" / home.stem(), {}, true});
       break;
@@ -201,6 +206,7 @@ void Dialogs::DrawFileDialog(Ui& ui) {
   browser_->DrawFiles(ui);
   if (shown_ == Dialog::kRender) forms_.DrawRender(ui, *browser_);
   if (shown_ == Dialog::kExport) forms_.DrawExport(ui, *browser_);
+  if (shown_ == Dialog::kImport) forms_.DrawImport(ui);
   const std::optional<fs::path> chosen = browser_->DrawButtons(ui);
   if (!chosen) return;
   Attempt(ui, [this, &workspace = ui.workspace, path = *chosen] {
@@ -208,8 +214,9 @@ void Dialogs::DrawFileDialog(Ui& ui) {
     if (shown_ == Dialog::kOpen) workspace.Open(path);
     if (shown_ == Dialog::kSaveAs) workspace.SaveAs(path);
     if (shown_ == Dialog::kLocateFootage) workspace.LocateFootage(path);
-    if (shown_ == Dialog::kImport) ImportInto(workspace, path);
-    if (shown_ == Dialog::kExport) StartExport(workspace, path, forms_.Export(*editor));
+    if (shown_ == Dialog::kImport) ImportInto(workspace, path, forms_.Import());
+    if (shown_ == Dialog::kExport) StartExport(workspace, path, forms_.Export(*editor, path));
+    if (shown_ == Dialog::kExportLifted) StartExportLifted(workspace, path);
     if (shown_ == Dialog::kRender) StartRender(workspace, forms_.Render(*editor, path));
     if (shown_ == Dialog::kShapeFromGuide) StartShapeFromGuide(workspace, path);
     if (shown_ == Dialog::kChooseGuide) UseGuide(*editor, path);

@@ -42,6 +42,20 @@ void FormatChoice(const Formats& formats, int& index, FileBrowser& browser) {
   browser.SetEnding(formats[index].ending);
 }
 
+void OffsetRow(const Ui& ui, std::optional<int>& offset) {
+  bool by_hand = offset.has_value();
+  int frames = offset.value_or(0);
+  FormRow("Frames");
+  ImGui::Checkbox("Shift by", &by_hand);
+  Tooltip(ui, "Otherwise they are matched to the footage. Nuke counts a movie from 1.");
+  ImGui::BeginDisabled(!by_hand);
+  ImGui::SameLine();
+  ImGui::SetNextItemWidth(Scaled(130));
+  ImGui::InputInt("##offset", &frames);
+  ImGui::EndDisabled();
+  offset = by_hand ? std::optional(frames) : std::nullopt;
+}
+
 }  // namespace
 
 void Forms::DrawScope(const Editor& editor) {
@@ -87,6 +101,16 @@ void Forms::DrawExport(Ui& ui, FileBrowser& browser) {
   ImGui::SliderFloat("##tolerance", &tolerance_, 0.1F, 10, "As few as stay within %.1f px at HD",
                      ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp);
   ImGui::EndDisabled();
+  OffsetRow(ui, export_offset_);
+}
+
+void Forms::DrawImport(Ui& ui) {
+  FormRow("Keys");
+  ImGui::Checkbox("Only those that the artist set", &import_.keys_only);
+  Tooltip(ui,
+          "For shapes that you will solve. Otherwise more frames may be keyed, so that each moves "
+          "just as it did.");
+  OffsetRow(ui, import_.frame_offset);
 }
 
 RenderOptions Forms::Render(const Editor& editor, const std::filesystem::path& output) const {
@@ -101,8 +125,10 @@ RenderOptions Forms::Render(const Editor& editor, const std::filesystem::path& o
   return options;
 }
 
-ExportOptions Forms::Export(const Editor& editor) const {
+ExportOptions Forms::Export(const Editor& editor, const std::filesystem::path& output) const {
   ExportOptions options = {.every_frame = every_frame_};
+  options.frame_offset =
+      export_offset_.value_or(HostFrameOffset(editor.shot(), ExportFormatOf(output)));
   if (tolerance_ != 1) options.tolerance = tolerance_ * editor.shot().size.width / 1920.0;
   if (in_to_out_) options.frames = editor.playhead.range();
   if (selected_only_) options.shapes = editor.selection.shapes;

@@ -5,14 +5,17 @@
 
 namespace rotofold {
 
-// The settings of a render or an export, beneath the file browser. They last from one to the next.
+// The settings of a render, an export or an import, beneath the file browser. They last from one to
+// the next.
 class Forms {
  public:
   // Both give the browser's name the chosen format's ending.
   void DrawRender(Ui& ui, FileBrowser& browser);
   void DrawExport(Ui& ui, FileBrowser& browser);
+  void DrawImport(Ui& ui);
   RenderOptions Render(const Editor& editor, const std::filesystem::path& output) const;
-  ExportOptions Export(const Editor& editor) const;
+  ExportOptions Export(const Editor& editor, const std::filesystem::path& output) const;
+  const ImportChoices& Import() const { return import_; }
 
  private:
   void DrawScope(const Editor& editor);
@@ -26,6 +29,8 @@ class Forms {
   int shutter_phase_ = 0;
   bool every_frame_ = false;
   float tolerance_ = 1;  // On an HD plate.
+  std::optional<int> export_offset_;
+  ImportChoices import_;
 };
 
 }  // namespace rotofold

@@ -37,7 +37,7 @@ class LiftPanel : public Panel {
           MakeRgba(shape->color), area);
     PaintText({area.Center().x, area.max.y - Scaled(4)}, {0.5, 1},
               editor.lift.busy() ? "Lifting again..."
-                                 : "Drag to orbit. Double-click for the camera's view.",
+                                 : "Drag to orbit. Right click for the camera's view.",
               Faded(kTextColor, 0.6), Font::kSmall);
   }
 
@@ -50,7 +50,7 @@ class LiftPanel : public Panel {
     }
     if (!ImGui::IsItemHovered()) return;
     zoom_ = std::clamp(zoom_ * std::pow(kZoomForNotch, io.MouseWheel), 0.25, 16.0);
-    if (ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) {
+    if (ImGui::IsMouseClicked(ImGuiMouseButton_Right)) {
       control.ViewFromCamera();
       zoom_ = 1;
     }

@@ -27,8 +27,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Preferences, cache_megabytes, in
                                                 panel_sizes, recent)
 
 UserFolders UserFolders::FromEnvironment() {
-  return {BaseFolder("XDG_CONFIG_HOME", ".config") / "rotofold",
-          BaseFolder("XDG_STATE_HOME", ".local/state") / "rotofold" / "recovery"};
+  const fs::path state = BaseFolder("XDG_STATE_HOME", ".local/state") / "rotofold";
+  return {BaseFolder("XDG_CONFIG_HOME", ".config") / "rotofold", state / "recovery",
+          state / "sittings"};
 }
 
 Preferences Preferences::Load(const UserFolders& folders) {

@@ -11,6 +11,7 @@ namespace rotofold {
 struct UserFolders {
   std::filesystem::path config;
   std::filesystem::path recovery;
+  std::filesystem::path sittings;
 
   // Under $XDG_CONFIG_HOME and $XDG_STATE_HOME.
   static UserFolders FromEnvironment();

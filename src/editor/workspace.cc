@@ -1,6 +1,7 @@
 #include "editor/workspace.h"
 
 #include "editor/exchange_jobs.h"
+#include "editor/sitting.h"
 #include "engine/import.h"
 #include "plate/image_file.h"
 #include "project/file.h"
@@ -137,23 +138,30 @@ void Workspace::Adopt(Project project, Shot shot, Origin origin, bool unsaved) {
                                            SessionOptions{device_, folders_.recovery}, unsaved);
   auto editor = std::make_unique<Editor>(std::move(session), CacheBytes(preferences));
   // Only now, so that work which the artist agreed to drop survives a file that fails to open.
-  if (editor_) editor_->session().Abandon();
+  Leave();
   editor_ = std::move(editor);
+  RestoreSitting(*editor_, folders_.sittings);
   ++projects_opened_;
+}
+
+void Workspace::Leave() {
+  if (!editor_) return;
+  Try([&] { SaveSitting(*editor_, folders_.sittings); });
+  editor_->session().Abandon();
 }
 
 void Workspace::Close() {
   AfterSaving([this] {
-    if (editor_) editor_->session().Abandon();
+    Leave();
     editor_.reset();
     orphans_ = FindOrphans(folders_.recovery);
   });
 }
 
 void Workspace::Quit() {
-  if (job_.busy()) throw Error("{} is not finished; wait for it, or cancel it", job_label_);
+  RefuseWhileJobRuns();
   AfterSaving([this] {
-    if (editor_) editor_->session().Abandon();
+    Leave();
     quitting_ = true;
   });
 }
@@ -181,6 +189,7 @@ void Workspace::SaveAs(const fs::path& file, bool overwrite) {
   }
   Notify("Saved " + file.filename().string());
   Remember(editor_->session().file());
+  Try([&] { SaveSitting(*editor_, folders_.sittings); });
   if (next) next();
 }
 
@@ -210,9 +219,13 @@ void Workspace::DeleteOrphan(const Orphan& orphan) {
 }
 
 void Workspace::StartJob(std::string label, Worker::Work work) {
-  if (job_.busy()) throw Error("{} is not finished; wait for it, or cancel it", job_label_);
+  RefuseWhileJobRuns();
   job_label_ = std::move(label);
   job_.Start(std::move(work));
+}
+
+void Workspace::RefuseWhileJobRuns() const {
+  if (job_.busy()) throw Error("{} is not finished; wait for it, or cancel it", job_label_);
 }
 
 void Workspace::Remember(const fs::path& file) {

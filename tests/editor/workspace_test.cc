@@ -37,7 +37,7 @@ class WorkspaceTest : public testing::Test {
     workspace_->job().Poll();
   }
   void Restart() {
-    workspace_.emplace(UserFolders{folder_ / "config", folder_ / "recovery"},
+    workspace_.emplace(UserFolders{folder_ / "config", folder_ / "recovery", folder_ / "sittings"},
                        "cpu");
   }
   void SetUp() override { Restart(); }
@@ -124,6 +124,30 @@ TEST_F(WorkspaceTest, SplinesOnAMovieGoToNukeAndBackOnTheSamePictures) {
   EXPECT_EQ(pasted.first + 1, KeySpan(ImportFile(folder_ / "a.nk").project).first);
   ImportInto(*workspace_, folder_ / "a.nk", {.frame_offset = 0});
   EXPECT_EQ(newest_keys().first, pasted.first + 1);
+}
+
+TEST_F(WorkspaceTest, TakesUpWhereTheLastSittingLeftOff) {
+  Draw();
+  workspace_->SaveAs(folder_ / "p.json");
+  const auto reopen = [&] {
+    workspace_->Quit();
+    workspace_->DiscardAndContinue();
+    Restart();
+    workspace_->Open(folder_ / "p.json");
+  };
+  for (const char* chord : {"Right", "I", "Right", "O", "Ctrl+A", "P"})
+    PressKey(*workspace_, chord);
+  EXPECT_FALSE(editor().session().modified());
+  reopen();
+  EXPECT_EQ(editor().frame(), 1003);
+  EXPECT_EQ(editor().playhead.range(), (FrameRange{1002, 1003}));
+  EXPECT_THAT(editor().pins[editor().selection.Active()], ElementsAre(0, 1, 2));
+
+  // Pins on a point that was never saved would hold the wrong ones.
+  editor().EditShapes("Insert", {1},
+                      [](Shape shape) { return InsertPoint(std::move(shape), {0, 0.5}); });
+  reopen();
+  EXPECT_TRUE(editor().pins.empty());
 }
 
 TEST_F(WorkspaceTest, ExportsTheActiveShapeIn3D) {

@@ -35,4 +35,15 @@ void PressKey(Workspace& workspace, std::string_view chord, bool repeated) {
   }
 }
 
+bool LeavesField(Field field, std::string_view chord) {
+  static const std::set<std::string_view> editing = {
+      "Ctrl+A", "Ctrl+C", "Ctrl+V", "Ctrl+Y", "Ctrl+Z", "Ctrl+Shift+Z", "Ctrl+Left", "Ctrl+Right"};
+  const std::string_view key = chord.starts_with("Shift+") ? chord.substr(6) : chord;
+  const bool command =
+      chord.starts_with("Ctrl+") || chord.starts_with("Alt+") || (key.size() > 1 && key[0] == 'F');
+  const bool word = key == "Space" || (key.size() == 1 && 'A' <= key[0] && key[0] <= 'Z');
+  if (editing.contains(chord) || !(command || (word && field == Field::kNumber))) return false;
+  return std::ranges::any_of(Actions(), [&](const Action& action) { return action.HasKey(chord); });
+}
+
 }  // namespace rotofold

@@ -44,6 +44,11 @@ const Action& FindAction(std::string_view label);
 // Runs the action that is bound to `chord`, if any.
 void PressKey(Workspace& workspace, std::string_view chord, bool repeated = false);
 
+// The field that is being typed in.
+enum class Field { kNone, kText, kNumber };
+// Whether `chord` is an action's, and of no use in that field, which it then ends.
+bool LeavesField(Field field, std::string_view chord);
+
 // What the pointer does, for the help sheet.
 struct PointerHelp {
   std::string_view gesture;

@@ -227,6 +227,21 @@ TEST(Actions, NoLabelOrKeyIsUsedTwice) {
   }
 }
 
+TEST(Actions, AFieldKeepsTheKeysThatItCanUse) {
+  for (const Field field : {Field::kText, Field::kNumber}) {
+    for (const char* chord : {"Ctrl+S", "Ctrl+Enter", "F7", "Alt+Left"}) {
+      EXPECT_TRUE(LeavesField(field, chord)) << chord;
+    }
+    for (const char* chord :
+         {"", "Ctrl+V", "Ctrl+X", "Backspace", "Shift+Left", "Num4", "-", "Enter"}) {
+      EXPECT_FALSE(LeavesField(field, chord)) << chord;
+    }
+    for (const char* chord : {"Space", "F", "Shift+S"}) {
+      EXPECT_EQ(LeavesField(field, chord), field == Field::kNumber) << chord;
+    }
+  }
+}
+
 TEST(Viewport, ZoomsAboutTheCursor) {
   Viewport viewport;
   viewport.Layout({{10, 20}, {810, 620}}, {4096, 2160}, 1.5);

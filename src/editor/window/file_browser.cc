@@ -1,8 +1,5 @@
 #include "editor/window/file_browser.h"
 
-#include <imgui.h>
-#include <imgui_stdlib.h>
-
 #include "editor/window/widgets.h"
 #include "plate/image_file.h"
 
@@ -24,6 +21,13 @@ void FileBrowser::Enter(const fs::path& folder) {
   }
 }
 
+void FileBrowser::GoTo(const fs::path& path) {
+  std::error_code error;
+  const bool is_file = path.has_extension() && !fs::is_directory(path, error);
+  if (is_file) options_.name = path.filename();
+  Enter(is_file ? path.parent_path() : path);
+}
+
 void FileBrowser::SetEnding(const std::string& ending) {
   if (ending == ending_) return;
   std::string& name = options_.name;
@@ -39,9 +43,14 @@ void FileBrowser::DrawFiles(Ui& ui) {
   if (FlatButton(icon::kHome)) Enter(ResolveTypedPath("/", "~"));
   Tooltip(ui, "Home");
   ImGui::SameLine();
-  std::string folder = options_.folder;
   ImGui::SetNextItemWidth(-FLT_MIN);
-  ImGui::InputText("##folder", &folder, ImGuiInputTextFlags_ReadOnly);
+  if (TextField("##folder", typed_folder_,
+                ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll)) {
+    ui.key.clear();  // That Enter was not for the dialog's button.
+    GoTo(ResolveTypedPath(options_.folder, typed_folder_));
+  } else if (!ImGui::IsItemActive()) {
+    typed_folder_ = options_.folder;
+  }
 
   ImGui::PushStyleColor(ImGuiCol_ChildBg, kBarColor);
   ImGui::BeginChild("entries", {0, std::min(Scaled(300), 0.35F * ImGui::GetIO().DisplaySize.y)},
@@ -53,7 +62,7 @@ void FileBrowser::DrawFiles(Ui& ui) {
 
   FormRow("Name or path");
   if (std::exchange(wants_focus_, false)) ImGui::SetKeyboardFocusHere();
-  ImGui::InputText("##name", &options_.name, ImGuiInputTextFlags_AutoSelectAll);
+  TextField("##name", options_.name, ImGuiInputTextFlags_AutoSelectAll);
 }
 
 void FileBrowser::DrawEntries() {
@@ -86,6 +95,7 @@ void FileBrowser::DrawEntries() {
 }
 
 std::optional<fs::path> FileBrowser::DrawButtons(Ui& ui) {
+  if (!ui.dropped.empty() && !options_.writes) return ui.dropped;
   fs::path path = ResolveTypedPath(options_.folder, options_.name);
   const fs::path typed = path;
   const std::vector<std::string>& extensions = options_.extensions;

@@ -23,7 +23,7 @@ class FileBrowser {
 
   // The folder, its contents and the name.
   void DrawFiles(Ui& ui);
-  // Returns the path once it is confirmed.
+  // Returns the path once it is confirmed, or a file to read is dropped on the window.
   std::optional<std::filesystem::path> DrawButtons(Ui& ui);
 
   // What a name with no extension is given, such as ".####.png". A change reaches the name at once.
@@ -31,10 +31,13 @@ class FileBrowser {
 
  private:
   void Enter(const std::filesystem::path& folder);
+  // A folder, or a file in its folder.
+  void GoTo(const std::filesystem::path& path);
   void DrawEntries();
 
   Options options_;
   std::vector<FolderEntry> entries_;
+  std::string typed_folder_;
   std::string ending_;
   std::string problem_;
   std::filesystem::path warned_of_;

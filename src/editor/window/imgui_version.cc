@@ -2,8 +2,15 @@
 
 #include <backends/imgui_impl_opengl3.h>
 #include <imgui.h>
+#include <imgui_internal.h>
 
 namespace rotofold {
+namespace {
+
+// Between frames, ImGui no longer knows what kind of field is active.
+ImGuiID last_text_field = 0;
+
+}  // namespace
 
 void SetPointer(Vec2 pointer, unsigned buttons) {
   ImGuiIO& io = ImGui::GetIO();
@@ -21,6 +28,27 @@ void SetPointer(Vec2 pointer, unsigned buttons) {
 void ReloadFontTexture() {
   ImGui_ImplOpenGL3_DestroyDeviceObjects();
   ImGui_ImplOpenGL3_CreateDeviceObjects();
+}
+
+Field ActiveField() {
+  const ImGuiID id = ImGui::GetActiveID();
+  if (id == 0 || !ImGui::GetInputTextState(id)) return Field::kNone;
+  return id == last_text_field ? Field::kText : Field::kNumber;
+}
+
+void MarkAsTextField() {
+  if (ImGui::IsItemActive()) last_text_field = ImGui::GetActiveID();
+}
+
+void LeaveField() { ImGui::ClearActiveID(); }
+
+std::vector<unsigned> CodePoints(std::string_view text) {
+  std::vector<unsigned> codes;
+  const char* const end = text.data() + text.size();
+  for (const char* at = text.data(); at < end;) {
+    at += std::max(ImTextCharFromUtf8(&codes.emplace_back(), at, end), 1);
+  }
+  return codes;
 }
 
 }  // namespace rotofold

@@ -1,8 +1,12 @@
 #pragma once
 
-#include "base/geometry.h"
+#include <string_view>
+#include <vector>
 
-// The calls that differ between the versions of Dear ImGui that distributions ship.
+#include "editor/actions.h"
+
+// The calls that differ between the versions of Dear ImGui that distributions ship, or that it
+// keeps to itself and so may change.
 
 namespace rotofold {
 
@@ -12,5 +16,14 @@ void SetPointer(Vec2 pointer, unsigned buttons);
 
 // Sends the fonts to OpenGL again after they have changed.
 void ReloadFontTexture();
+
+// A field holds a number, unless it is marked just after it is drawn.
+Field ActiveField();
+void MarkAsTextField();
+// Keeps what has been typed.
+void LeaveField();
+
+// Of UTF-8 text, as ImGui will draw it.
+std::vector<unsigned> CodePoints(std::string_view text);
 
 }  // namespace rotofold

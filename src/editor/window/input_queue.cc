@@ -7,6 +7,7 @@
 #include <map>
 
 #include "editor/window/imgui_version.h"
+#include "engine/import.h"
 
 namespace rotofold {
 namespace {
@@ -65,8 +66,13 @@ InputQueue::InputQueue(GLFWwindow* window) : window_(window), pointer_(kNowhere)
     Push(at, {.kind = Kind::kText, .code = int(letter)});
   });
   glfwSetDropCallback(window, [](GLFWwindow* at, int count, const char** paths) {
-    // Several files are most likely frames of one sequence.
-    if (count > 0) Push(at, {.kind = Kind::kDrop, .path = paths[0]});
+    // Several pictures are most likely frames of one sequence. Splines follow what they belong to.
+    const std::span files(paths, count);
+    const auto footage = std::ranges::find_if_not(files, IsSplineFile);
+    if (footage != files.end()) Push(at, {.kind = Kind::kDrop, .path = *footage});
+    for (const char* file : files) {
+      if (IsSplineFile(file)) Push(at, {.kind = Kind::kDrop, .path = file});
+    }
   });
   glfwSetWindowCloseCallback(window, [](GLFWwindow* at) { Push(at, {Kind::kClose}); });
   glfwSetWindowRefreshCallback(window, [](GLFWwindow* at) { Push(at, {}); });

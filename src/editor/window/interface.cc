@@ -2,6 +2,7 @@
 
 #include "editor/actions.h"
 #include "editor/window/bars.h"
+#include "editor/window/imgui_version.h"
 #include "editor/window/widgets.h"
 
 namespace rotofold {
@@ -29,12 +30,10 @@ void Region(const char* id, Box box, Rgba color, Vec2 padding, ImGuiWindowFlags 
 
 bool Interface::Draw(const Input& input) {
   painter_.NewFrame();
-  Ui ui = {workspace_, painter_, input.key, input.pointer_resting};
+  Ui ui = {workspace_, painter_, input.key, input.pointer_resting, input.dropped};
   const bool in_dialog = workspace_.dialog != Dialog::kNone;
   const bool in_menu = ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
-  if (!input.key.empty() && !in_dialog && !in_menu && !ImGui::GetIO().WantTextInput) {
-    PressKey(workspace_, input.key, input.repeated);
-  }
+  const bool key_waits = !in_dialog && !in_menu && TakeKey(input);
   if (in_menu && !in_dialog && input.key == "Esc") ImGui::SetNextWindowFocus();
 
   ImGui::SetNextWindowPos({0, 0});
@@ -67,8 +66,28 @@ bool Interface::Draw(const Input& input) {
   ImGui::End();
   DrawNotices(ui, {body.min.x + Scaled(12), body.max.y - Scaled(12)});
 
+  // Last, so that the field's own change is made first.
+  if (key_waits) ui.Post([&] { PressKey(workspace_, input.key); });
+  if (!in_dialog && !input.dropped.empty()) ui.Post([&] { workspace_.Open(input.dropped); });
   for (const std::function<void()>& change : ui.posted) workspace_.Try(change);
   return !ui.posted.empty();
+}
+
+bool Interface::TakeKey(const Input& input) {
+  const Editor* editor = workspace_.editor();
+  const bool was_over =
+      std::exchange(over_viewer_, editor && editor->viewport.area().Contains(PointerPosition()));
+  const Field field = ActiveField();
+  if (field == Field::kNone) {
+    typed_ = false;
+    if (!input.key.empty()) PressKey(workspace_, input.key, input.repeated);
+    return false;
+  }
+  const bool leaves = LeavesField(field, input.key);
+  // Not before anything is typed: people click a field and then push the pointer out of the way.
+  if (leaves || (typed_ && over_viewer_ && !was_over && !ImGui::IsAnyMouseDown())) LeaveField();
+  typed_ |= !input.key.empty();
+  return leaves;
 }
 
 Box Interface::DrawPanels(Ui& ui, Box body) {

@@ -14,12 +14,15 @@ class Interface {
     std::string key;  // A chord that was pressed, if any.
     bool repeated = false;
     bool pointer_resting = false;
+    std::filesystem::path dropped;
   };
   // Between ImGui::NewFrame and ImGui::Render. Returns whether it changed something after drawing
   // it, so that another frame is needed.
   bool Draw(const Input& input);
 
  private:
+  // Runs a hotkey, or ends the field that is in its way. Returns whether the key is still to run.
+  bool TakeKey(const Input& input);
   // Returns the viewer's part of it.
   Box DrawPanels(Ui& ui, Box body);
   void DrawArea(Ui& ui, Area area, Box box);
@@ -29,6 +32,8 @@ class Interface {
   Workspace& workspace_;
   Painter painter_;
   Dialogs dialogs_;
+  bool typed_ = false;  // In the field that is active.
+  bool over_viewer_ = false;
   std::int64_t panels_project_ = -1;
   std::vector<PanelEntry> panels_;
   std::map<Area, const char*> front_tabs_;

@@ -1,6 +1,3 @@
-#include <imgui.h>
-#include <imgui_stdlib.h>
-
 #include "editor/window/panels.h"
 #include "editor/window/widgets.h"
 #include "project/evaluate.h"
@@ -48,11 +45,6 @@ void AnimatedRow(Ui& ui, const char* name, Animated<double>& value, float speed,
   ImGui::PopID();
 }
 
-void NameRow(std::string& name) {
-  FormRow("Name");
-  ImGui::InputText("##name", &name);
-}
-
 void LifetimeRow(Ui& ui, Shape& shape) {
   const FrameRange shot = ui.editor().playhead.shot();
   FrameRange life = {shape.first_frame.value_or(shot.first), shape.last_frame.value_or(shot.last)};
@@ -83,6 +75,7 @@ void OccluderRow(Ui& ui, Shape& shape) {
   std::vector<Id>& occluders = shape.settings.occluders;
   std::string names;
   for (const Id id : occluders) names += (names.empty() ? "" : ", ") + FindShape(project, id)->name;
+  NoteLetters(names);
   FormRow("Occluders");
   if (!ImGui::BeginCombo("##occluders", names.empty() ? "None" : names.c_str())) {
     return Tooltip(ui, "Shapes that pass in front. The solver ignores the footage beneath them.");
@@ -127,7 +120,7 @@ void SolverRows(Ui& ui, Shape& shape) {
 void ShapeRows(Ui& ui, Shape& shape) {
   FormRow("Name");
   ImGui::SetNextItemWidth(-ImGui::GetFrameHeight() - Scaled(3));
-  ImGui::InputText("##name", &shape.name);
+  TextField("##name", shape.name);
   ImGui::SameLine(0, Scaled(3));
   std::array<float, 3> color = {};
   std::ranges::copy(shape.color, color.begin());
@@ -155,7 +148,8 @@ class PropertiesPanel : public Panel {
       ImGui::PopID();
     } else if (const Layer* selected = FindLayer(editor.project(), editor.selection.layer)) {
       Layer layer = *selected;
-      NameRow(layer.name);
+      FormRow("Name");
+      TextField("##name", layer.name);
       AnimatedRow(ui, "Opacity", layer.opacity, 0.005F, 0, 1, "%.2f");
       if (layer != *selected) {
         Draft(ui, [layer](Editor& to) {

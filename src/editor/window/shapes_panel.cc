@@ -1,10 +1,8 @@
-#include <imgui.h>
-#include <imgui_stdlib.h>
-
 #include <set>
 
 #include "editor/window/panels.h"
 #include "editor/window/widgets.h"
+#include "engine/messages.h"
 #include "project/edit_project.h"
 #include "project/evaluate.h"
 
@@ -114,6 +112,7 @@ class ShapesPanel : public Panel {
       PaintPlaceholder(RemainingArea(), {"No shapes yet", "Press V or B, and draw in the viewer."});
     }
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {Scaled(6), 0});
+    ScrollToActive(ui.editor(), rows);
     ImGuiListClipper clipper;
     clipper.Begin(int(rows.size()), ImGui::GetFrameHeight());
     while (clipper.Step()) {
@@ -129,6 +128,17 @@ class ShapesPanel : public Panel {
   }
 
  private:
+  // A shape that is picked in the viewer may be far down the list.
+  void ScrollToActive(const Editor& editor, const std::vector<Row>& rows) {
+    if (std::exchange(followed_, editor.selection.Active()) == editor.selection.Active()) return;
+    const auto row = std::ranges::find(rows, followed_, &Row::id);
+    if (row == rows.end()) return;
+    const float top = float(row - rows.begin()) * ImGui::GetFrameHeight();
+    const float room =
+        ImGui::GetWindowHeight() - 2 * ImGui::GetCursorPosY() - ImGui::GetFrameHeight();
+    ImGui::SetScrollY(std::min(std::max(ImGui::GetScrollY(), top - room), top));
+  }
+
   void DrawRow(Ui& ui, const Row& row) {
     Selection& selection = ui.editor().selection;
     const Vec2 from = FromIm(ImGui::GetCursorScreenPos());
@@ -164,10 +174,9 @@ class ShapesPanel : public Panel {
     PaintText(mark + Vec2{Scaled(13), 0}, {0, 0.5}, row.name(), shown ? kTextColor : kDimColor,
               row.layer ? Font::kBold : Font::kText);
     if (row.shape && TextExtent(row.name()).x < box.max.x - mark.x - Scaled(130)) {
-      const size_t keys = row.shape->keys.size();
       const bool solving = ui.editor().session().solving() == row.id();
       PaintText({box.max.x - Scaled(54), mark.y}, {1, 0.5},
-                solving ? "solving" : fmt::format("{} key{}", keys, keys == 1 ? "" : "s"),
+                solving ? "solving" : Counted(std::ssize(row.shape->keys), "key"),
                 solving ? kAccentColor : kDimColor, Font::kSmall);
     }
     ImGui::PopClipRect();
@@ -188,7 +197,7 @@ class ShapesPanel : public Panel {
   void DrawRename(Ui& ui) {
     if (std::exchange(wants_focus_, false)) ImGui::SetKeyboardFocusHere();
     ImGui::SetNextItemWidth(-FLT_MIN);
-    ImGui::InputText("##name", &menu_item_.second, ImGuiInputTextFlags_AutoSelectAll);
+    TextField("##name", menu_item_.second, ImGuiInputTextFlags_AutoSelectAll);
     if (!ImGui::IsItemDeactivated()) return;
     PostItemEdit(ui, "Rename", std::exchange(renaming_, kNoId),
                  [name = menu_item_.second](auto& item) { item.name = name; });
@@ -212,6 +221,7 @@ class ShapesPanel : public Panel {
   std::set<Id> collapsed_;
   std::pair<Id, std::string> menu_item_;
   Id renaming_ = kNoId;
+  Id followed_ = kNoId;
   bool wants_menu_ = false;
   bool wants_focus_ = false;
 };

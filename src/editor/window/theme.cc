@@ -1,37 +1,7 @@
 #include "editor/window/theme.h"
 
-#include "editor/window/embedded.h"
-
 namespace rotofold {
 namespace {
-
-constexpr float kTextSize = 15;
-constexpr float kSmallSize = 13;
-constexpr float kTitleSize = 40;
-
-void AddFont(std::string_view file, float size, const ImWchar* ranges, ImFontConfig config = {}) {
-  config.FontDataOwnedByAtlas = false;
-  config.RasterizerMultiply = 1.15F;
-  ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<char*>(file.data()), int(file.size()),
-                                             std::round(size), &config, ranges);
-}
-
-void LoadFonts(float scale) {
-  // Latin, Greek, Cyrillic and punctuation.
-  static constexpr ImWchar kLetters[] = {0x20, 0x17f, 0x370, 0x4ff, 0x2010, 0x2027, 0};
-  static constexpr ImWchar kAscii[] = {0x20, 0x7e, 0};
-  static constexpr ImWchar kIcons[] = {0xf000, 0xf13e, 0xf245, 0xf24d, 0};
-  ImGui::GetIO().Fonts->Clear();
-  AddFont(Embedded().text_font, scale * kTextSize, kLetters);
-  ImFontConfig icons;
-  icons.MergeMode = true;
-  icons.GlyphMinAdvanceX = scale * kTextSize;
-  AddFont(Embedded().icon_font, scale * (kTextSize - 1), kIcons, icons);
-  AddFont(Embedded().bold_font, scale * kTextSize, kLetters);
-  AddFont(Embedded().text_font, scale * kSmallSize, kLetters);
-  AddFont(Embedded().bold_font, scale * kTitleSize, kAscii);
-  ImGui::GetIO().Fonts->Build();
-}
 
 void SetColors(ImGuiStyle& style) {
   const auto set = [&](Rgba color, std::initializer_list<ImGuiCol> slots) {
@@ -75,12 +45,6 @@ void ApplyTheme(float scale, float pixels_per_point) {
   ImGui::GetStyle() = style;
   LoadFonts(scale * pixels_per_point);
   ImGui::GetIO().FontGlobalScale = 1 / pixels_per_point;
-}
-
-ImFont* GetFont(Font font) { return ImGui::GetIO().Fonts->Fonts[static_cast<int>(font)]; }
-
-float Scaled(float length) {
-  return length * GetFont(Font::kText)->FontSize * ImGui::GetIO().FontGlobalScale / kTextSize;
 }
 
 }  // namespace rotofold

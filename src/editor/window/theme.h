@@ -3,6 +3,7 @@
 #include <imgui.h>
 
 #include "editor/strokes.h"
+#include "editor/window/fonts.h"
 
 namespace rotofold {
 
@@ -56,15 +57,8 @@ inline constexpr const char* kVisible = "\uf06e";
 inline constexpr const char* kWarning = "\uf071";
 }  // namespace icon
 
-enum class Font { kText, kBold, kSmall, kTitle };
-
 // Sets the style and loads the fonts. `scale` multiplies every size, and `pixels_per_point` is the
 // framebuffer's resolution.
 void ApplyTheme(float scale, float pixels_per_point);
-
-ImFont* GetFont(Font font);
-
-// A length of the interface at its present scale.
-float Scaled(float length);
 
 }  // namespace rotofold

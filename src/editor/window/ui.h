@@ -13,8 +13,9 @@ namespace rotofold {
 struct Ui {
   Workspace& workspace;
   Painter& painter;
-  std::string key;               // The chord that was pressed, for dialogs; mostly empty.
-  bool pointer_resting = false;  // Long enough for a tooltip.
+  std::string key;                // The chord that was pressed, for dialogs; mostly empty.
+  bool pointer_resting = false;   // Long enough for a tooltip.
+  std::filesystem::path dropped;  // A file that was dropped on the window, for dialogs.
   std::vector<std::function<void()>> posted;
 
   // Only while a project is open, as it is for every panel.

@@ -1,6 +1,9 @@
 #include "editor/window/widgets.h"
 
+#include <imgui_stdlib.h>
+
 #include "editor/actions.h"
+#include "editor/window/imgui_version.h"
 
 namespace rotofold {
 
@@ -17,6 +20,7 @@ void Surface(const char* id, Box area) {
 }
 
 void Label(std::string_view text, Rgba color, Font font) {
+  NoteLetters(text);
   ImGui::PushStyleColor(ImGuiCol_Text, color);
   ImGui::PushFont(GetFont(font));
   ImGui::TextUnformatted(text.data(), text.data() + text.size());
@@ -31,6 +35,7 @@ void WrappedLabel(std::string_view text, Rgba color, float width) {
 }
 
 Vec2 TextExtent(std::string_view text, Font font) {
+  NoteLetters(text);
   ImGui::PushFont(GetFont(font));
   const ImVec2 extent = ImGui::CalcTextSize(text.data(), text.data() + text.size());
   ImGui::PopFont();
@@ -156,6 +161,13 @@ void FormRow(const char* name) {
   ImGui::SameLine();
   ImGui::SetCursorPosX(start + Scaled(104));
   ImGui::SetNextItemWidth(-FLT_MIN);
+}
+
+bool TextField(const char* id, std::string& text, ImGuiInputTextFlags flags) {
+  const bool changed = ImGui::InputText(id, &text, flags);
+  MarkAsTextField();
+  NoteLetters(text);
+  return changed;
 }
 
 bool Choice(const char* name, int& index, std::span<const char* const> choices) {

@@ -48,6 +48,7 @@ void AlignRight(float width);
 
 // Starts a row of a form: the name, and then an item that fills the rest.
 void FormRow(const char* name);
+bool TextField(const char* id, std::string& text, ImGuiInputTextFlags flags = 0);
 bool Choice(const char* name, int& index, std::span<const char* const> choices);
 
 // The buttons at a dialog's foot, against its right edge. Enter presses the first and Esc the last.

@@ -92,11 +92,8 @@ class Window {
       const InputQueue::Step step = input_.BeginFrame();
       if (step.moved) moved_at_ = glfwGetTime();
       resting_ = resting_ && !step.moved;
-      const bool posted = Build({step.key, step.repeated, resting_});
+      const bool posted = Build({step.key, step.repeated, resting_, step.dropped});
       if (step.closing) workspace_.Try([&] { workspace_.Quit(); });
-      if (!step.dropped.empty() && workspace_.dialog == Dialog::kNone) {
-        workspace_.Try([&] { workspace_.Open(step.dropped); });
-      }
       if (posted || !step.moved) Settle();
       built = true;
     }
@@ -108,6 +105,7 @@ class Window {
       resting_ = true;
       changed |= ImGui::IsAnyItemHovered();
     }
+    changed |= FontsLackLetters();
     if (changed) Settle();
     return built || changed;
   }
@@ -137,7 +135,7 @@ class Window {
     glfwGetFramebufferSize(window_, &pixels, nullptr);
     const float density = points > 0 && pixels > 0 ? float(pixels) / float(points) : 1;
     const std::pair scale(workspace_.preferences.interface_scale * content / density, density);
-    if (std::exchange(scale_, scale) == scale) return;
+    if (std::exchange(scale_, scale) == scale && !FontsLackLetters()) return;
     ApplyTheme(scale.first, scale.second);
     ReloadFontTexture();
   }

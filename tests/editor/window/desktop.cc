@@ -11,6 +11,7 @@
 
 #include "base/error.h"
 #include "base/module.h"
+#include "drop.h"
 #include "support/program.h"
 
 namespace rotofold {
@@ -121,6 +122,22 @@ void Desktop::MoveTo(Vec2 place) const { Xdotool({"mousemove", Whole(place.x), W
 void Desktop::Drag(Vec2 from, Vec2 to) const {
   Xdotool({"mousemove", Whole(from.x), Whole(from.y), "mousedown", "1", "mousemove", Whole(to.x),
            Whole(to.y), "mouseup", "1"});
+}
+
+void Desktop::Drop(const std::vector<std::filesystem::path>& files) const {
+  std::string uris;
+  for (const std::filesystem::path& file : files) {
+    uris += "file://";
+    for (const unsigned char byte : file.string()) {
+      uris += std::isalnum(byte) || byte == '/' ? std::string(1, char(byte))
+                                                : fmt::format("%{:02X}", byte);
+    }
+    uris += "\r\n";
+  }
+  const unsigned long window = std::stoul(Xdotool({"search", "--class", "Rotofold"}));
+  if (!DropOnWindow(display_.substr(display_.find(':')), window, uris)) {
+    throw Error("the window refused the drop");
+  }
 }
 
 std::string Desktop::Title() const {

@@ -42,6 +42,8 @@ class Desktop {
   void MoveTo(Vec2 place) const;
   void Drag(Vec2 from, Vec2 to) const;
   void Click(Vec2 place) const { Drag(place, place); }
+  // As from a file manager.
+  void Drop(const std::vector<std::filesystem::path>& files) const;
 
   Screenshot Look() const;
   std::string Title() const;

@@ -3,6 +3,9 @@
 #include "base/file.h"
 #include "base/module.h"
 #include "desktop.h"
+#include "editor/window/fonts.h"
+#include "editor/window/system_fonts.h"
+#include "engine/export.h"
 #include "engine/recovery.h"
 #include "plate/image_file.h"
 #include "project/evaluate.h"
@@ -23,6 +26,9 @@ constexpr Rgb kErrorNotice = {74, 36, 33};
 constexpr Box kViewer = {{44, 58}, {755, 470}};
 constexpr Box kKeyRow = {{0, 630}, {755, 655}};
 constexpr Box kManifold = {{760, 52}, {1100, 300}};
+constexpr Vec2 kNameField = {950, 499};
+constexpr Vec2 kFrameField = {40, 601};
+constexpr Vec2 kFolderField = {700, 214};
 constexpr std::array<Vec2, 4> kCorners = {{{100, 60}, {220, 60}, {220, 150}, {100, 150}}};
 
 class WindowTest : public testing::Test {
@@ -171,6 +177,82 @@ TEST_F(WindowTest, ShowsAnErrorAndCarriesOnToOpenAndRender) {
   const fs::path last = folder_ / "render/frames.1021.png";
   ASSERT_TRUE(Eventually([&] { return fs::exists(last); }));
   EXPECT_EQ(ReadImage(last).Pixel(160, 100)[0], 1);
+}
+
+TEST_F(WindowTest, OpensAndImportsWhatIsDropped) {
+  const Project source = {.size = kPlate,
+                          .frames = FrameRange{1001, 1021},
+                          .shapes = {{.id = 1,
+                                      .name = "box",
+                                      .topology = {Basis::kBSpline, true, 4},
+                                      .keys = {{1001, {{kCorners.begin(), kCorners.end()}}}}}}};
+  const fs::path splines = folder_ / "\u7d20\u6750 50%.nk";
+  Progress progress;
+  ExportFile(source, OpenShot(source), splines, {}, progress);
+  desktop_->StartEditor({});
+  desktop_->Drop({splines, folder_ / "frames/1003.png", folder_ / "frames/1004.png"});
+  Await(kFootage, kViewer);
+  EXPECT_EQ(Save().name, "box");
+
+  // A dialog that asks for a file takes it.
+  desktop_->Keys({"ctrl+i"});
+  desktop_->Drop({splines});
+  Save();
+  EXPECT_EQ(LoadProject(file_).shapes.size(), 2);
+  EXPECT_EQ(LoadProject(file_).plate.parent_path(), folder_ / "frames");
+}
+
+TEST_F(WindowTest, HotkeysGetPastAFieldThatIsStillActive) {
+  Open(folder_ / "frames");
+  DrawSquare();
+  Save();
+  const auto type_into = [&](Vec2 field, const std::string& text) {
+    desktop_->Click(field);
+    desktop_->Keys({"ctrl+a"});
+    desktop_->Type(text);
+  };
+  type_into(kNameField, "left arms");
+  EXPECT_EQ(Save().name, "left arms");
+
+  // A number has no use for a letter.
+  type_into(kFrameField, "1007s");
+  EXPECT_EQ(Save().keys.back().frame, 1007);
+
+  // Going back to the viewer ends the typing.
+  type_into(kNameField, "leg");
+  desktop_->MoveTo(InWindow({10, 10}));
+  desktop_->Keys({"End", "s"});
+  const Shape shape = Save();
+  EXPECT_EQ(shape.name, "leg");
+  EXPECT_EQ(shape.keys.back().frame, 1021);
+}
+
+TEST_F(WindowTest, GoesToAFolderThatIsTypedIntoADialog) {
+  Open(folder_ / "frames");
+  DrawSquare();
+  fs::create_directory(folder_ / "elsewhere");
+  desktop_->Keys({"ctrl+s"});
+  desktop_->Click(kFolderField);
+  desktop_->Type(folder_ / "elsewhere");
+  desktop_->Keys({"Return", "Return"});
+  EXPECT_TRUE(Eventually([&] { return fs::exists(folder_ / "elsewhere/frames.json"); }));
+}
+
+TEST(Fonts, BorrowLettersFromTheSystem) {
+  constexpr ImWchar kGeorgianAn = 0x10d0;
+  if (!SystemFonts().FaceWith(kGeorgianAn)) GTEST_SKIP() << "no font here has Georgian letters";
+  ImGui::CreateContext();
+  LoadFonts(1);
+  NoteLetters("\u0440\u0443\u043a\u0430");
+  EXPECT_FALSE(FontsLackLetters());
+  NoteLetters("arm \u10d0");
+  ASSERT_TRUE(FontsLackLetters());
+  LoadFonts(1);
+  EXPECT_FALSE(FontsLackLetters());
+  for (const Font font : {Font::kText, Font::kBold, Font::kSmall}) {
+    EXPECT_TRUE(GetFont(font)->FindGlyphNoFallback(kGeorgianAn));
+  }
+  ImGui::DestroyContext();
 }
 
 TEST(Edit, SaysInOneLineThatThereIsNoDisplay) {

@@ -6,6 +6,7 @@
 #include <chrono>
 #include <ctime>
 #include <fstream>
+#include <thread>
 
 #include "base/parallel.h"
 #include "compute/matrix.h"
@@ -46,8 +47,11 @@ DeviceLimits MeasureLimits(Device& device, const Progress& progress) {
   for (int i = 0; double& value : values) value = std::sin(++i);
   const DeviceMatrix factor(device, size, size, values);
   DeviceMatrix result(device);
+  const int cores = std::min<int>(ThreadCount(), std::thread::hardware_concurrency());
   const auto seconds = [&](const auto& issue) {
-    return Time([&] { issue(), device.Wait(); }, progress).seconds;
+    const auto [wall, cpu] = Time([&] { issue(), device.Wait(); }, progress);
+    // Time spent waiting for a core that another program holds is no limit of the machine.
+    return device.is_host() ? cpu / cores : wall;
   };
   return {
       2.0 * size * size * size / seconds([&] { result.SetProduct(factor.view(), factor.view()); }),

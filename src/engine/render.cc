@@ -1,6 +1,7 @@
 #include "engine/render.h"
 
 #include <set>
+#include <utility>
 
 #include "base/error.h"
 #include "base/parallel.h"
@@ -143,7 +144,7 @@ class Renderer {
         ParallelFor(std::min(workers_, frames_.last - frame + 1),
                     [&](int i) { Render(frame + i, batch[i]); });
       }
-      return std::move(batch[place]);
+      return std::exchange(batch[place], {});
     };
     WriteMovie(options_.output, {shot_.size, frames_, shot_.pixel_aspect, shot_.frame_rate},
                frame_of);

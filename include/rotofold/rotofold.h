@@ -24,7 +24,7 @@ const char* Version();
 // result depends on it.
 void SetThreadCount(int count);
 
-// Bad input, or a failure that the user can act on. The message is one line, fit to show.
+// Bad input, or a failure that the user can act on. The message is fit to show.
 class Error : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
@@ -83,7 +83,7 @@ struct BezierPoint {
 // A shape on one frame. A shape has the same number of points on every frame.
 using Spline = std::vector<BezierPoint>;
 
-// Names a shape for its whole life, through saving and opening.
+// Names a shape through saving and opening. Once the shape is removed, a new one may get its id.
 enum class ShapeId : long long {};
 
 struct ShapeInfo {
@@ -188,8 +188,8 @@ Lifted Lift(const Tracks& tracks, const LiftOptions& options = {}, const Progres
 // number of threads may call the const methods at once.
 //
 // The frames between two keys are a gap. Once a shape is solved, a change of key makes the gaps
-// beside it stale, and reading, rendering or exporting those throws Error until the next Solve. A
-// shape that was never solved interpolates its keys.
+// beside it stale, and any call that would read those throws Error until the next Solve. A shape
+// that was never solved interpolates its keys.
 class Project {
  public:
   static Project Open(const std::filesystem::path& file);
@@ -206,7 +206,7 @@ class Project {
   Project& operator=(Project&& other) noexcept;
   ~Project();
 
-  // Replaces the file atomically.
+  // Replaces the file atomically. The name of an image, a movie or a spline file is refused.
   void Save(const std::filesystem::path& file) const;
 
   Size size() const;
@@ -220,6 +220,7 @@ class Project {
   // Adds or replaces a key of a Bezier shape. `spline` is in the image, whatever transforms the
   // shape is under. The frame keeps its feather.
   void SetKey(ShapeId shape, int frame, const Spline& spline);
+  // Does nothing if the frame has no key.
   void RemoveKey(ShapeId shape, int frame);
   // In the image. A B-spline comes as the Bezier spline with the same curve.
   Spline SplineAt(ShapeId shape, int frame) const;

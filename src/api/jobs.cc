@@ -3,6 +3,7 @@
 #include "engine/render.h"
 #include "engine/solve.h"
 #include "engine/suggest.h"
+#include "project/gaps.h"
 
 // Solving a project, and what is made from the solution.
 
@@ -22,6 +23,9 @@ std::vector<Id> Ids(const engine::Project& project, const std::vector<ShapeId>& 
 
 std::optional<engine::FrameRange> Frames(std::optional<FrameRange> frames) {
   if (!frames) return std::nullopt;
+  if (frames->first > frames->last) {
+    throw engine::Error("frames: {} comes after {}", frames->first, frames->last);
+  }
   return engine::FrameRange{frames->first, frames->last};
 }
 
@@ -31,6 +35,8 @@ engine::MatteOptions MatteSettings(const engine::Project& project, const MatteOp
     throw engine::Error("shutter_angle takes 0 to {0} degrees, and shutter_phase -{0} to {0}",
                         kWidestShutter);
   }
+  if (shutter.phase && shutter.angle == 0)
+    throw engine::Error("shutter_phase needs a shutter_angle");
   return {shutter, Ids(project, options.shapes), ParseDeviceChoice(DeviceName(options.device))};
 }
 
@@ -46,11 +52,16 @@ void Project::Solve(const SolveOptions& options, const Progress& progress) {
 }
 
 std::vector<Suggestion> Project::SuggestKeys() const {
-  std::vector<Suggestion> suggestions;
-  for (const engine::Suggestion& each : engine::SuggestKeys(state_->project)) {
-    suggestions.push_back({ShapeId{each.shape}, each.frame, each.doubt, each.benefit});
-  }
-  return suggestions;
+  return Translated([&] {
+    const engine::Project& project = state_->project;
+    const engine::FrameRange shot = state_->shot.frames;
+    for (const Shape& shape : project.shapes) CheckFresh(project, shape, shot, shot);
+    std::vector<Suggestion> suggestions;
+    for (const engine::Suggestion& each : engine::SuggestKeys(project)) {
+      suggestions.push_back({ShapeId{each.shape}, each.frame, each.doubt, each.benefit});
+    }
+    return suggestions;
+  });
 }
 
 Matte Project::RenderMatte(int frame, const MatteOptions& options) const {
@@ -77,7 +88,9 @@ void Project::RenderFiles(const std::filesystem::path& output, const RenderOptio
 
 Notes Project::Export(const std::filesystem::path& file, const ExportOptions& options,
                       const Progress& progress) const {
-  if (!(options.tolerance.value_or(1) > 0)) throw Error("the tolerance must be above 0");
+  const double tolerance = options.tolerance.value_or(1);
+  if (!(tolerance > 0 && std::isfinite(tolerance)))
+    throw Error("the tolerance must be finite and above 0");
   return Translated([&] {
     return ExportFile(state_->project, state_->shot, file,
                       {.tolerance = options.tolerance,

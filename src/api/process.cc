@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <mutex>
 
 #include "api/boundary.h"
 #include "base/parallel.h"
@@ -7,7 +8,11 @@ namespace rotofold::v0 {
 
 const char* Version() { return ROTOFOLD_VERSION; }
 
-void SetThreadCount(int count) { engine::SetThreadCount(count); }
+void SetThreadCount(int count) {
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
+  engine::SetThreadCount(count);
+}
 
 Progress::Progress() : state_(std::make_shared<State>()) {}
 

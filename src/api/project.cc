@@ -101,6 +101,7 @@ Project Project::Blank(Size size, FrameRange frames) {
 void Project::Save(const fs::path& file) const {
   Translated([&] {
     OutputGuard(state_->project).Check(file);
+    CheckProjectName(file);
     SaveProject(state_->project, file);
   });
 }

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "cli/command.h"
-#include "cli/output_paths.h"
 #include "cli/values.h"
 #include "engine/messages.h"
 #include "engine/output_guard.h"

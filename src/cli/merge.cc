@@ -1,7 +1,6 @@
 #include "engine/merge.h"
 
 #include "cli/command.h"
-#include "cli/output_paths.h"
 #include "engine/messages.h"
 #include "engine/output_guard.h"
 #include "project/file.h"

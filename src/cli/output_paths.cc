@@ -2,18 +2,10 @@
 
 #include "base/error.h"
 #include "cli/command.h"
-#include "engine/import.h"
 #include "engine/output_guard.h"
 #include "plate/movie.h"
 
 namespace rotofold {
-
-void CheckProjectName(const std::filesystem::path& output) {
-  const bool splines = IsSplineFile(output);
-  if (!splines && !IsImageName(output) && !IsMovieName(output)) return;
-  throw Error("{}: this writes a project, so end the name in .json; rotofold {} makes {}",
-              output.string(), splines ? "export" : "render", splines ? "splines" : "pictures");
-}
 
 void CheckReportPaths(const std::filesystem::path& project_file, const Project& project,
                       const std::filesystem::path& json, const std::filesystem::path& plot) {

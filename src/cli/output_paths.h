@@ -6,9 +6,6 @@
 
 namespace rotofold {
 
-// Throws Error if the name is that of pictures or splines, which a project would be mistaken for.
-void CheckProjectName(const std::filesystem::path& output);
-
 // For a command that writes a JSON file and a plot, either of which may be empty, about a project
 // that it leaves alone. Throws Error if either would replace the project, its footage or the other.
 void CheckReportPaths(const std::filesystem::path& project_file, const Project& project,

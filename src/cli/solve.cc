@@ -4,7 +4,6 @@
 
 #include "cli/command.h"
 #include "cli/names.h"
-#include "cli/output_paths.h"
 #include "cli/values.h"
 #include "engine/guide.h"
 #include "engine/messages.h"

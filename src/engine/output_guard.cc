@@ -2,6 +2,8 @@
 
 #include "base/error.h"
 #include "base/path.h"
+#include "engine/import.h"
+#include "plate/movie.h"
 
 namespace rotofold {
 
@@ -41,6 +43,13 @@ void OutputGuard::CheckEach(const std::vector<fs::path>& outputs) const {
       throw Error("{}: writing this would replace another output", output->string());
     }
   }
+}
+
+void CheckProjectName(const fs::path& output) {
+  const bool splines = IsSplineFile(output);
+  if (!splines && !IsImageName(output) && !IsMovieName(output)) return;
+  throw Error("{}: this writes a project, so end the name in .json; rotofold {} makes {}",
+              output.string(), splines ? "export" : "render", splines ? "splines" : "pictures");
 }
 
 }  // namespace rotofold

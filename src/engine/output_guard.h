@@ -28,4 +28,7 @@ class OutputGuard {
   std::vector<std::filesystem::path> inputs_;
 };
 
+// Throws Error if the name is that of pictures or splines, which a project would be mistaken for.
+void CheckProjectName(const std::filesystem::path& output);
+
 }  // namespace rotofold

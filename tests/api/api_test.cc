@@ -3,6 +3,7 @@
 #include <future>
 #include <numbers>
 #include <numeric>
+#include <utility>
 
 #include <gmock/gmock.h>
 #include <rotofold/rotofold.h>
@@ -87,6 +88,9 @@ TEST_F(Api, RefusesBadInputAndKeepsTheProject) {
   EXPECT_THAT([&] { project_.SetKey(box_, 50'000'000, Square(0, 0)); }, Refuses("limit"));
   EXPECT_THAT([&] { project_.AddShape("empty", 0, {}); }, Refuses("0 points"));
   EXPECT_THAT([&] { project_.RenderMatte(0, {.shutter_angle = NAN}); }, Refuses("shutter"));
+  EXPECT_THAT([&] { project_.RenderMatte(0, {.shutter_phase = 90}); }, Refuses("shutter_angle"));
+  EXPECT_THAT([&] { project_.RenderFiles(folder_ / "#.png", {.frames = {{5, 2}}}); },
+              Refuses("5 comes after 2"));
   EXPECT_THAT([&] { project_.Export(folder_ / "a.nk", {.tolerance = 0}); }, Refuses("tolerance"));
   EXPECT_THAT([&] { project_.Import(folder_ / "missing.nk"); }, Refuses("missing.nk"));
   EXPECT_THAT([&] { Project::Blank({0, 0}, {0, 1}); }, Refuses("size"));
@@ -100,6 +104,7 @@ TEST_F(Api, NeverGivesOutAStaleFrame) {
   project_.SetKey(box_, 10, Square(40, 10));
   EXPECT_THAT([&] { project_.SplineAt(box_, 5); }, Refuses("stale"));
   EXPECT_THAT([&] { project_.RenderMatte(5); }, Refuses("stale"));
+  EXPECT_THAT([&] { project_.SuggestKeys(); }, Refuses("stale"));
   project_.Solve({.only_stale = true});
   EXPECT_NEAR(project_.SplineAt(box_, 5)[0].position.x, 25, 0.5);
   EXPECT_NEAR(snapshot.SplineAt(box_, 5)[0].position.x, 20, 0.5);
@@ -120,6 +125,7 @@ TEST_F(Api, ExportsAndImports) {
   const Project alone = Project::FromSplines(folder_ / "box.nk");
   EXPECT_EQ(alone.size().width, 64);
   EXPECT_NEAR(alone.SplineAt(alone.Shapes().at(0).id, 5)[0].position.x, 20, 1e-3);
+  EXPECT_THAT([&] { alone.Save(folder_ / "box.nk"); }, Refuses("end the name in .json"));
   project_.Import(folder_ / "box.nk", {.frame_offset = 2});
   EXPECT_THAT(project_.Shapes().at(1).keys, ElementsAre(2, 12));
 }
@@ -158,6 +164,27 @@ TEST(ApiOnFootage, SolvesAsTheCommandDoesAndCanBeCancelled) {
   const Lifted lifted = project.Lift(best.shape);
   ASSERT_EQ(lifted.positions.size(), 9);
   EXPECT_NEAR(lifted.positions[4][0].x, project.SplineAt(best.shape, 4)[0].position.x, 3);
+}
+
+TEST(ApiOnFootage, ThreadsShareAProjectAndSolveItsCopies) {
+  const ScratchFolder folder;
+  Project drawn = Project::Blank({64, 48}, {0, 5});
+  drawn.SetKey(drawn.AddShape("box", 0, Square(10, 10, 20)), 5, Square(20, 15, 20));
+  drawn.RenderFiles(folder / "plate.mov");
+  drawn.Export(folder / "box.fxs");
+  Project project = Project::FromFootage(folder / "plate.mov");
+  project.Import(folder / "box.fxs");
+
+  const auto job = [&shared = std::as_const(project)] {
+    Project copy = shared;
+    copy.Solve();
+    return std::pair(copy.RenderMatte(2).values, shared.RenderMatte(2).values);
+  };
+  std::vector<std::future<decltype(job())>> jobs(4);
+  for (auto& each : jobs) each = std::async(std::launch::async, job);
+  const auto expected = job();
+  EXPECT_NE(expected.first, expected.second);
+  for (auto& each : jobs) EXPECT_EQ(each.get(), expected);
 }
 
 TEST(ApiLift, FindsTheDepthOfATurningObject) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "solver/untangle.h"
+
 namespace rotofold {
 namespace {
 
@@ -37,6 +39,25 @@ bool IsUsable(const Observation& observation, const Topology& topology) {
          information.xx + information.yy > 0 &&
          std::isfinite(observation.target.x + observation.target.y + observation.place.t +
                        information.xx + information.xy + information.yy);
+}
+
+bool IsMeantToCross(const SpanState& span) {
+  // Of the shape's size. A smaller loop is a slip of the hand.
+  constexpr double kLeastLoop = 0.03;
+  return std::ranges::any_of(span.frames, [&](const FrameState& frame) {
+    return frame.anchored && LargestLoop(span.topology, frame.Controls()) > kLeastLoop;
+  });
+}
+
+// The points of a limb that is out of sight crowd together and, keeping some of its shape, knot.
+void Untangle(SpanState& span) {
+  for (FrameState& frame : span.frames) {
+    if (frame.anchored) continue;
+    std::vector<Vec2> shape = frame.generated;
+    std::ranges::transform(shape, frame.deformation, shape.begin(), std::plus());
+    const std::vector<Vec2> untangled = Untangled(span.topology, shape);
+    for (size_t i = 0; i < shape.size(); ++i) frame.deformation[i] += untangled[i] - shape[i];
+  }
 }
 
 }  // namespace
@@ -92,6 +113,7 @@ void ShotSolver::Fit(std::span<const Observation> observations) {
     if (use_deformation_) FitDeformation(span_, /*robust=*/false);
   }
   if (use_deformation_) FitDeformation(span_, /*robust=*/true);
+  if (use_deformation_ && !IsMeantToCross(span_)) Untangle(span_);
   fitted_ = true;
 }
 

@@ -13,6 +13,7 @@ struct PassContext {
   Device& device;
   const Palette& palette;
   bool use_edges = true;
+  bool loose = false;  // The keys follow no edge.
   const Plate* guide = nullptr;
   // The outlines that hide the shape on a frame.
   std::function<std::vector<Polyline>(int frame)> occluders;

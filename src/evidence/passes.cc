@@ -7,6 +7,7 @@
 #include "evidence/elastic_match.h"
 #include "evidence/planar.h"
 #include "evidence/region.h"
+#include "evidence/subject.h"
 #include "spline/curve.h"
 
 namespace rotofold {
@@ -51,6 +52,7 @@ PassRecord RunPass(const PassContext& context, FrameRange frames, int key_frame,
     record.outlines = record.snapped = unmoved;
     record.log_odds.resize(count);
   }
+  record.seeds.assign(count, context.loose && will_fuse ? SeedsInside(key) : Polyline());
   KeyPass pass(context, key_frame, key);
   const auto carry = [&](Vec2 point) { return point + pass.flow().At(point); };
   const int step = key_frame == frames.first ? 1 : -1;
@@ -60,13 +62,14 @@ PassRecord RunPass(const PassContext& context, FrameRange frames, int key_frame,
     if (!pass.Step(frames.first + t, context.FindsOutlines() && counts)) {
       record.blind[t] = true;
       for (Path& path : record.planar) path[t] = path[t - step];
-      for (Path* path : {&record.flow, &record.snapped}) {
+      for (Path* path : {&record.flow, &record.seeds, &record.snapped}) {
         if (!path->empty()) (*path)[t] = (*path)[t - step];
       }
       progress.Advance();
       continue;
     }
     record.flow[t] = Mapped(record.flow[t - step], carry);
+    record.seeds[t] = Mapped(record.seeds[t - step], carry);
     const PlanarFit planar(pass.flow());
     for (size_t m = 0; m < models.size(); ++m) {
       record.planar[m][t] = Mapped(record.planar[m][t - step], planar.Fit(models[m]));

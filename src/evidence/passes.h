@@ -14,6 +14,7 @@ struct PassRecord {
   std::vector<bool> blind;   // Where the object could not be seen; the paths stand still there.
   Path flow;                 // The key's places, carried by the dense tracker alone.
   std::vector<Path> planar;  // The same by the planar tracker, for each motion model.
+  Path seeds;  // Points inside a loose key, carried as `flow` is. Otherwise, each is empty.
   // Only if the pass finds outlines, all of which run the same way round as the key:
   Path outlines;
   Path snapped;                 // The key's places, carried and then moved onto each outline.

@@ -1,7 +1,6 @@
 #include "evidence/planar.h"
 
-#include <algorithm>
-
+#include "base/quantile.h"
 #include "solver/pose.h"
 #include "solver/skyline.h"
 
@@ -31,9 +30,7 @@ double PlanarFit::MedianMotion(double Vec2::* axis) const {
   std::vector<double> motions;
   motions.reserve(features_.size());
   for (const Feature& feature : features_) motions.push_back((feature.to - feature.from).*axis);
-  const auto middle = motions.begin() + std::ssize(motions) / 2;
-  std::ranges::nth_element(motions, middle);
-  return *middle;
+  return Quantile(std::move(motions), 0.5);
 }
 
 Homography PlanarFit::Fit(MotionModel model) const {

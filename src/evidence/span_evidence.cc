@@ -6,12 +6,14 @@
 #include "base/parallel.h"
 #include "evidence/passes.h"
 #include "evidence/region.h"
+#include "evidence/subject.h"
 
 namespace rotofold {
 namespace {
 
 constexpr float kLeastPresence = 0.02;
 constexpr float kLoosePresence = 0.2;  // The mean below which a shape follows no edge.
+
 std::vector<MotionModel> ModelsToTry(const EvidenceRequest& request) {
   if (request.motion != MotionModel::kAuto) return {request.motion};
   if (request.anchors.size() == 1) return {MotionModel::kSimilarity};
@@ -40,7 +42,7 @@ SpanEvidence::SpanEvidence(const Plate& plate, Device& device, EvidenceRequest r
   const Palette palette = StudyKeys(keys);
   const bool closed = request_.topology.closed;
   const bool use_edges = request_.use_edges && !loose_;
-  RunPasses({footage_, device, palette, use_edges, closed ? request_.guide : nullptr,
+  RunPasses({footage_, device, palette, use_edges, loose_, closed ? request_.guide : nullptr,
              [this](int frame) { return Occluders(frame); }},
             keys, progress);
   if (!closed || !use_edges) return;
@@ -86,6 +88,14 @@ void SpanEvidence::RunPasses(const PassContext& context, const Path& keys, Progr
   });
   for (size_t t = 0; t < blind_.size(); ++t)
     blind_[t] = passes.front().blind[t] || passes.back().blind[t];
+  for (int k = 0; two_way && k < 2; ++k) {
+    PassRecord& pass = passes[k];
+    if (const std::optional<Path> path =
+            FollowSubject(pass.flow, pass.seeds, keys[1 - k], k == 1)) {
+      pass.flow = *path;
+      std::ranges::fill(pass.planar, *path);
+    }
+  }
   const auto combine = [&](const auto& path_of) {
     // Only an outline that follows an edge has anything to slide along.
     return two_way ? Blend(path_of(passes[0]), path_of(passes[1]), closed && !loose_)

@@ -6,6 +6,7 @@
 
 #include "evidence/elastic_match.h"
 #include "evidence/region.h"
+#include "evidence/subject.h"
 #include "evidence/track.h"
 #include "spline/curve.h"
 
@@ -77,6 +78,22 @@ TEST(Track, PointsThatSlideBetweenKeysDoNotCutTheCorner) {
   const Track track = Blend(forward, backward, /*slide=*/true);
   EXPECT_LT(track.MeanMiss(), 0.05);
   for (const Vec2 point : track.path[1].points) EXPECT_NEAR(Length(point), 60, 0.1);
+}
+
+TEST(Subject, ALooseKeyFollowsWhatLandsOnTheNextKey) {
+  const Polyline key = Circle({0, 0}, 100);
+  const auto subject = [](int t) { return Vec2{4.0 * t, 1.0 * t * (4 - t)}; };
+  const auto ground = [](int t) { return Vec2{-6.0 * t, 0}; };
+  Path rim;
+  Path seeds(5, SeedsInside(key));
+  for (int t = 0; t < 5; ++t) {
+    rim.push_back(Circle(ground(t), 100));
+    for (Vec2& seed : seeds[t].points) seed += Length(seed) < 35 ? subject(t) : ground(t);
+  }
+  const Path path = FollowSubject(rim, seeds, Circle(subject(4), 100), false).value_or(rim);
+  EXPECT_LT(Length(path[2][0] - key[0] - subject(2)), 0.01);
+  // Keys that stay with the ground need no other layer.
+  EXPECT_FALSE(FollowSubject(rim, seeds, rim.back(), false));
 }
 
 }  // namespace

@@ -68,7 +68,7 @@ EdgeOffsets MeasureEdges(const ColorPlanes& picture, const Polyline& line,
   return edges;
 }
 
-EdgeOffsets LearnHabit(std::span<const EdgeOffsets> on_keys, bool closed) {
+EdgeOffsets LearnHabit(std::span<const EdgeOffsets> on_keys) {
   const size_t count = on_keys[0].offset.size();
   // The weighted mean and spread of the offsets, over the keys and a stretch of the outline.
   std::array<std::vector<double>, 3> moments;
@@ -80,7 +80,7 @@ EdgeOffsets LearnHabit(std::span<const EdgeOffsets> on_keys, bool closed) {
                    static_cast<double>(on_keys.size());
       }
     }
-    moments[power] = SmoothedAlong(sums, closed, kHabitSmoothing);
+    moments[power] = SmoothedAlong(sums, /*closed=*/true, kHabitSmoothing);
   }
   EdgeOffsets habit;
   for (size_t i = 0; i < count; ++i) {

@@ -19,7 +19,7 @@ EdgeOffsets MeasureEdges(const ColorPlanes& picture, const Polyline& line,
                          std::span<const Vec2> motion);
 
 // Where the artist puts the line against the picture's edge, and how consistently.
-EdgeOffsets LearnHabit(std::span<const EdgeOffsets> on_keys, bool closed);
+EdgeOffsets LearnHabit(std::span<const EdgeOffsets> on_keys);
 
 // For each place of a key, from 0 to 1: whether the object's colours give way to the background's
 // there. It is 0 where a limb's outline crosses the body, and all round a garbage shape.

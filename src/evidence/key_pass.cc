@@ -85,6 +85,9 @@ bool KeyPass::Step(int frame, bool find_outline) {
   log_odds_ = {};
   if (find_outline && ridge_) {
     outline_ = ridge_->Snap(now.picture[0], outline_);
+    // Off the frame, places crowd together, and the stroke's length is not known.
+    const auto shown = [&](Vec2 point) { return context_.footage.Shows(point); };
+    if (std::ranges::all_of(outline_.points, shown)) outline_ = ridge_->Respaced(outline_);
   } else if (find_outline) {
     FindOutline(frame, now, weight);
   }

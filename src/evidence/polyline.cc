@@ -6,21 +6,27 @@
 
 namespace rotofold {
 
-std::vector<double> EvenIndices(const Polyline& line, double spacing, int max_count) {
-  constexpr double kFewestSteps = 8;
+std::vector<double> LengthsAlong(const Polyline& line) {
   const int segments = line.closed ? line.size() : line.size() - 1;
   std::vector<double> along(segments + 1);
-  // The small term keeps the lengths rising where points coincide.
   for (int i = 0; i < segments; ++i) along[i + 1] = along[i] + Length(line[i + 1] - line[i]) + 1e-6;
+  return along;
+}
+
+double IndexAtLength(std::span<const double> lengths, double wanted) {
+  if (lengths.size() < 2) return 0;
+  const auto next = std::lower_bound(lengths.begin() + 1, lengths.end() - 1, wanted);
+  return static_cast<double>(next - 1 - lengths.begin()) + (wanted - next[-1]) / (*next - next[-1]);
+}
+
+std::vector<double> EvenIndices(const Polyline& line, double spacing, int max_count) {
+  constexpr double kFewestSteps = 8;
+  const std::vector<double> along = LengthsAlong(line);
   const int steps =
       static_cast<int>(std::clamp(along.back() / spacing, kFewestSteps, 1.0 * max_count));
   std::vector<double> indices(line.closed ? steps : steps + 1);
-  int segment = 0;
-  for (size_t step = 0; step < indices.size() && segments > 0; ++step) {
-    const double wanted = along.back() * static_cast<double>(step) / steps;
-    while (segment + 1 < segments && along[segment + 1] < wanted) ++segment;
-    indices[step] = segment + (wanted - along[segment]) / (along[segment + 1] - along[segment]);
-  }
+  for (int step = 0; step < std::ssize(indices); ++step)
+    indices[step] = IndexAtLength(along, along.back() * step / steps);
   return indices;
 }
 

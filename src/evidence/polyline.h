@@ -30,6 +30,13 @@ struct Polyline {
   }
 };
 
+// The length of the curve up to each point and, if it is closed, all the way round. They rise even
+// where points coincide.
+std::vector<double> LengthsAlong(const Polyline& line);
+
+// The fractional index at which a curve with these `lengths` has come `wanted` far.
+double IndexAtLength(std::span<const double> lengths, double wanted);
+
 // Fractional indices that divide the curve into equal steps of about `spacing`, but into no more
 // than `max_count` of them.
 std::vector<double> EvenIndices(const Polyline& line, double spacing, int max_count);

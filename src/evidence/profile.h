@@ -1,26 +1,12 @@
 #pragma once
 
-#include <vector>
+#include <array>
 
+#include "evidence/color.h"
 #include "evidence/polyline.h"
 #include "evidence/row.h"
 
 namespace rotofold {
-
-struct Color {
-  float luma = 0;
-  float blue = 0;
-  float red = 0;
-};
-
-inline Color operator+(Color a, Color b) {
-  return {a.luma + b.luma, a.blue + b.blue, a.red + b.red};
-}
-inline Color operator-(Color a, Color b) {
-  return {a.luma - b.luma, a.blue - b.blue, a.red - b.red};
-}
-inline Color operator*(float s, Color a) { return {s * a.luma, s * a.blue, s * a.red}; }
-inline float Dot(Color a, Color b) { return a.luma * b.luma + a.blue * b.blue + a.red * b.red; }
 
 // The colours at `kCount` even steps along a line through `center`, which lies midway.
 template <int kCount>

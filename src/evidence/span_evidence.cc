@@ -45,13 +45,20 @@ SpanEvidence::SpanEvidence(const Plate& plate, Device& device, EvidenceRequest r
   RunPasses({footage_, device, palette, use_edges, loose_, closed ? request_.guide : nullptr,
              [this](int frame) { return Occluders(frame); }},
             keys, progress);
-  if (!closed || !use_edges) return;
+  if (use_edges) StudyEdges(keys);
+}
+
+void SpanEvidence::StudyEdges(const Path& keys) {
   std::vector<EdgeOffsets> on_keys;
-  on_keys.reserve(keys.size());
   for (size_t k = 0; k < keys.size(); ++k) {
-    on_keys.push_back(MeasureEdgesOn(request_.anchors[k].frame - request_.frames.first, keys[k]));
+    const int frame = request_.anchors[k].frame;
+    if (request_.topology.closed) {
+      on_keys.push_back(MeasureEdgesOn(frame - request_.frames.first, keys[k]));
+    } else {
+      ridges_.emplace_back(footage_.ReadAround(frame, keys[k], Ridge::kReach), keys[k]);
+    }
   }
-  habit_ = LearnHabit(on_keys, closed);
+  if (!on_keys.empty()) habit_ = LearnHabit(on_keys);
 }
 
 Palette SpanEvidence::StudyKeys(const Path& keys) {
@@ -61,9 +68,8 @@ Palette SpanEvidence::StudyKeys(const Path& keys) {
   if (!request_.topology.closed) return palette;
   std::vector<ColorPlanes> pictures;
   for (size_t k = 0; k < keys.size(); ++k) {
-    const PixelRect window = footage_.Window(BoundingBox(keys[k].points), kSurroundings);
-    pictures.push_back(footage_.Read(request_.anchors[k].frame, window));
-    palette.Learn(pictures[k], SignedDistance(keys[k], window), footage_.bounds());
+    pictures.push_back(footage_.ReadAround(request_.anchors[k].frame, keys[k], kSurroundings));
+    palette.Learn(pictures[k], SignedDistance(keys[k], pictures[k][0].rect), footage_.bounds());
   }
   palette.Finish();
   // A guide has edges where the picture has none.
@@ -137,8 +143,8 @@ std::vector<Polyline> SpanEvidence::Occluders(int frame) const {
 EdgeOffsets SpanEvidence::MeasureEdgesOn(int t, const Polyline& line) const {
   std::vector<Vec2> motion(line.size());
   for (int i = 0; i < line.size(); ++i) motion[i] = Motion(t, i);
-  const PixelRect window = footage_.Window(BoundingBox(line.points), kWindowAlignment);
-  return MeasureEdges(footage_.Read(request_.frames.first + t, window), line, motion);
+  return MeasureEdges(footage_.ReadAround(request_.frames.first + t, line, kWindowAlignment), line,
+                      motion);
 }
 
 Vec2 SpanEvidence::Motion(int t, int place) const {

@@ -6,6 +6,7 @@
 #include "compute/device.h"
 #include "evidence/fine_edge.h"
 #include "evidence/places.h"
+#include "evidence/ridge.h"
 #include "evidence/track.h"
 #include "evidence/working_footage.h"
 
@@ -59,6 +60,7 @@ class SpanEvidence {
   // Below, `t` counts frames from the span's first, and lengths are in working pixels.
   Palette StudyKeys(const Path& keys);
   void RunPasses(const PassContext& context, const Path& keys, Progress& progress);
+  void StudyEdges(const Path& keys);
   std::vector<Polyline> Occluders(int frame) const;
   EdgeOffsets MeasureEdgesOn(int t, const Polyline& line) const;
   double TrackVariance(const Track& track, int t, int place) const;
@@ -67,6 +69,7 @@ class SpanEvidence {
   void SightNeighbours(int t, const ShotSolver& estimate, std::vector<Sighting>& sightings) const;
   void SightOutline(int t, const Polyline& current, std::vector<Sighting>& sightings) const;
   void SightFineEdge(int t, const Polyline& current, std::vector<Sighting>& sightings) const;
+  void SightRidges(int t, const Polyline& current, std::vector<Sighting>& sightings) const;
   std::vector<Observation> ObserveFrame(int t, const ShotSolver* estimate) const;
 
   EvidenceRequest request_;
@@ -83,6 +86,7 @@ class SpanEvidence {
   Path outlines_;
   Path snapped_;
   EdgeOffsets habit_;
+  std::vector<Ridge> ridges_;   // Of an open stroke, on each key.
   std::vector<Path> opinions_;  // What each pass found by itself.
 };
 

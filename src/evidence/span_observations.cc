@@ -29,9 +29,10 @@ constexpr float kBlurSigma = 0.087;
 constexpr float kCornerSigma = 1;
 constexpr float kEdgeAlong = 0.026;
 constexpr float kFarAlong = 6;
-constexpr float kRigidMiss =
-    3;  // A planar track that misses by more does not restrain the outline.
+// A planar track that misses by more does not restrain the outline.
+constexpr float kRigidMiss = 3;
 constexpr float kFineShare = 0.36;
+constexpr float kRidgeSigma = 0.5;
 // From disagreement to expected error.
 constexpr float kDoubtFloor = 0.2;
 constexpr float kDoubtShare = 0.6;
@@ -123,6 +124,19 @@ void SpanEvidence::SightFineEdge(int t, const Polyline& current,
   }
 }
 
+void SpanEvidence::SightRidges(int t, const Polyline& current,
+                               std::vector<Sighting>& sightings) const {
+  const ColorPlanes picture =
+      footage_.ReadAround(request_.frames.first + t, current, Ridge::kReach);
+  for (const Ridge& ridge : ridges_) {
+    const Polyline found = ridge.Snap(picture, current);
+    for (int i = 0; i < found.size(); ++i) {
+      sightings.push_back({1.0 * i, found[i], found.Normal(i),
+                           kRidgeSigma * kRidgeSigma / ridge.presence(i), kTrackAlong});
+    }
+  }
+}
+
 std::vector<Observation> SpanEvidence::ObserveFrame(int t, const ShotSolver* estimate) const {
   const int frame = request_.frames.first + t;
   const Polyline current = estimate ? places_.Trace(estimate->Controls(frame))
@@ -135,15 +149,15 @@ std::vector<Observation> SpanEvidence::ObserveFrame(int t, const ShotSolver* est
   const size_t tracked = sightings.size();
   if (!outlines_.empty()) SightOutline(t, current, sightings);
   if (estimate && !habit_.offset.empty()) SightFineEdge(t, current, sightings);
+  if (estimate && !ridges_.empty()) SightRidges(t, current, sightings);
 
   const double factor = places_.factor();
   const std::vector<Polyline> occluders = Occluders(frame);
-  const Box frame_box = {{-2, -2}, {footage_.bounds().width + 2.0, footage_.bounds().height + 2.0}};
   std::vector<Observation> observations;
   for (size_t i = 0; i < sightings.size(); ++i) {
     const Sighting& seen = sightings[i];
     // Off the frame there are no edges, and a tracker only guesses.
-    const bool shown = frame_box.Contains(seen.point);
+    const bool shown = footage_.Shows(seen.point);
     if (!shown && i >= tracked) continue;
     const auto hides = [&](const Polyline& occluder) {
       return Encloses(occluder, seen.point) || Encloses(occluder, current.At(seen.place));

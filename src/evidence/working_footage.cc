@@ -76,6 +76,12 @@ std::vector<Plane> ReadShrunk(const Plate& plate, int frame, PixelRect window, i
 
 PixelRect WorkingFootage::bounds() const { return ShrunkBounds(plate_, factor_); }
 
+bool WorkingFootage::Shows(Vec2 position) const {
+  constexpr double kSlack = 2;
+  const PixelRect frame = bounds();
+  return Box{{-kSlack, -kSlack}, {frame.width + kSlack, frame.height + kSlack}}.Contains(position);
+}
+
 Vec2 WorkingFootage::Confined(Vec2 position) const {
   constexpr double kBeyond = 32;
   const PixelRect frame = bounds();

@@ -28,6 +28,8 @@ class WorkingFootage {
   int factor() const { return factor_; }
   // The frame's own pixels, in working coordinates.
   PixelRect bounds() const;
+  // Whether a position is on the frame, give or take the error of finding it.
+  bool Shows(Vec2 position) const;
 
   // The nearest position that is in the frame or just beyond it. Nothing further out is looked at,
   // so a shape costs no more than the frame, however far it reaches.
@@ -38,6 +40,9 @@ class WorkingFootage {
 
   // `window` may reach past the frame: the edge pixels repeat there.
   ColorPlanes Read(int frame, PixelRect window);
+  ColorPlanes ReadAround(int frame, const Polyline& line, double margin) {
+    return Read(frame, Window(BoundingBox(line.points), margin));
+  }
 
  private:
   const Plate& plate_;

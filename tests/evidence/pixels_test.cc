@@ -69,8 +69,7 @@ TEST(FineEdge, FindsABlurredEdgeAtMidShutterAndLearnsTheArtistsOffset) {
   std::vector<Vec2> motion(drawn.size());
   for (int i = 0; i < drawn.size(); ++i) motion[i] = 8 * drawn.Normal(i);
   const EdgeOffsets edges = MeasureEdges({blurred, blurred, blurred}, drawn, motion);
-  for (const double offset : LearnHabit(std::array{edges}, true).offset)
-    EXPECT_NEAR(offset, -0.8, 0.05);
+  for (const double offset : LearnHabit(std::array{edges}).offset) EXPECT_NEAR(offset, -0.8, 0.05);
 }
 
 TEST(FineEdge, SeesNoEdgeWhereTheKeyCrossesOpenGround) {
@@ -98,6 +97,22 @@ TEST(Ridge, SnapsAStrokeOntoItsHair) {
   for (int x = 20; x < 100; x += 3) stroke.points.push_back({1.0 * x, 70});
   for (const Vec2 point : Ridge(hair(70), stroke).Snap(hair(77.4), stroke).points)
     EXPECT_NEAR(point.y, 77.4, 0.3);
+}
+
+TEST(Ridge, MovesAStrokesEndsToTheHairsButNotOntoAnEdge) {
+  const auto hair = [](double from, double to) {
+    return ColorPlanes{Paint([&](Vec2 p) {
+                         const double along = std::clamp(std::min(p.x - from, to - p.x), 0.0, 1.0);
+                         const double wall = p.y > 78 ? 200 : 0;
+                         return wall + 100 * along * std::exp(-(p.y - 70) * (p.y - 70) / 4);
+                       }),
+                       Plane(kWindow), Plane(kWindow)};
+  };
+  Polyline stroke{{}, false};
+  for (int x = 20; x <= 98; x += 3) stroke.points.push_back({1.0 * x, 70});
+  const Polyline snapped = Ridge(hair(20, 98), stroke).Snap(hair(25, 106), stroke);
+  EXPECT_LT(Length(snapped.points.front() - Vec2{25, 70}), 1);
+  EXPECT_LT(Length(snapped.points.back() - Vec2{106, 70}), 1);
 }
 
 using EdgeKernels = BackEndTest;

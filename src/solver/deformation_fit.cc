@@ -1,13 +1,12 @@
 #include <algorithm>
 #include <numeric>
 
-#include "solver/control_chain.h"
-#include "solver/skyline.h"
+#include "solver/curve_prior.h"
 #include "solver/span_state.h"
 
 // The unknown is each frame's deformation less its resting one, d(t). The energy is the robust
 // misfit of the observations, plus Q(d(t)) weighted by how sure the manifold is, plus
-// Q(d(t) - d(t - 1)), where Q is a spring on each control and between neighbours along the curve.
+// Q'(d(t) - d(t - 1)). Q is a CurvePrior, and Q' is fitted to the last result's own steps.
 
 namespace rotofold {
 namespace {
@@ -18,10 +17,8 @@ constexpr float kLeastSpread = 0.01;
 constexpr float kUnexplainedShare = 4;
 constexpr float kDeviationSpread = 1.1;
 constexpr float kSureShare = 0.1;  // Of the keys' variance, left even where the manifold is sure.
-constexpr float kStepShare = 0.3;  // Of the spread, from one frame to the next.
-constexpr float kCorrelationLength = 1.3;
-constexpr float kShortestLink = 0.02;
-constexpr float kOutlier = 2.4;  // Standard deviations.
+constexpr float kStepShare = 0.3;  // Of the spread, from one frame to the next, at first.
+constexpr float kOutlier = 2.4;    // Standard deviations.
 
 using Vector = std::vector<double>;
 
@@ -41,58 +38,6 @@ SkylineMatrix CurveMatrix(const Topology& topology) {
   }
   return SkylineMatrix(std::move(first_column));
 }
-
-// The information of a unit-variance process along the curve, whose correlation dies away
-// exponentially, as springs from each control to rest and to the next.
-class CurvePrior {
- public:
-  CurvePrior(const Topology& topology, std::span<const Vec2> shape) : to_rest_(shape.size(), 1e-3) {
-    const std::vector<int> chain = ControlChain(topology);
-    for (size_t i = 0; i + (topology.closed ? 0 : 1) < chain.size(); ++i) {
-      const auto [a, b] = std::minmax(chain[i], chain[(i + 1) % chain.size()]);
-      if (a == b) continue;
-      const double length = (Length(shape[a] - shape[b]) + kShortestLink) / kCorrelationLength;
-      links_.push_back({a, b, 0.5 / length});
-      to_rest_[a] += length / 4;
-      to_rest_[b] += length / 4;
-    }
-  }
-
-  void AddTo(SkylineMatrix& matrix, double weight) const {
-    for (int i = 0; i < matrix.size(); ++i) matrix(i, i) += weight * to_rest_[i / 2];
-    for (const Link& link : links_) {
-      for (const int axis : {0, 1}) {
-        const int a = 2 * link.a + axis;
-        const int b = 2 * link.b + axis;
-        matrix(a, a) += weight * link.stiffness;
-        matrix(b, b) += weight * link.stiffness;
-        matrix(b, a) -= weight * link.stiffness;
-      }
-    }
-  }
-
-  void MultiplyAdd(double weight, std::span<const double> x, std::span<double> product) const {
-    for (size_t i = 0; i < x.size(); ++i) product[i] += weight * to_rest_[i / 2] * x[i];
-    for (const Link& link : links_) {
-      for (const int axis : {0, 1}) {
-        const double force =
-            weight * link.stiffness * (x[2 * link.a + axis] - x[2 * link.b + axis]);
-        product[2 * link.a + axis] += force;
-        product[2 * link.b + axis] -= force;
-      }
-    }
-  }
-
- private:
-  struct Link {
-    int a;
-    int b;
-    double stiffness;
-  };
-
-  Vector to_rest_;
-  std::vector<Link> links_;
-};
 
 // Adds one frame's observations, linearised about its present deformation. With `robust`, those
 // that disagree with that deformation lose weight.
@@ -147,6 +92,24 @@ double Unexplained(const SpanState& span) {
   return sum / total;
 }
 
+Vector Excess(const FrameState& frame) {
+  Vector excess;
+  for (size_t i = 0; i < frame.resting.size(); ++i) {
+    const Vec2 move = frame.deformation[i] - frame.resting[i];
+    excess.insert(excess.end(), {move.x, move.y});
+  }
+  return excess;
+}
+
+std::vector<Vector> Steps(const SpanState& span) {
+  std::vector<Vector> steps;
+  for (size_t t = 1; t < span.frames.size(); ++t) {
+    Vector& step = steps.emplace_back(Excess(span.frames[t]));
+    std::ranges::transform(step, Excess(span.frames[t - 1]), step.begin(), std::minus());
+  }
+  return steps;
+}
+
 double Dot(const Vector& a, const Vector& b) {
   return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
 }
@@ -156,15 +119,17 @@ double Dot(const Vector& a, const Vector& b) {
 // frame.
 class DeformationSystem {
  public:
-  DeformationSystem(const SpanState& span, bool robust)
-      : size_(2 * span.topology.NumControls()), prior_(span.topology, span.manifold.mean()) {
+  DeformationSystem(const SpanState& span, bool refine)
+      : size_(2 * span.topology.NumControls()), step_prior_(span.topology, span.manifold.mean()) {
+    const CurvePrior prior = step_prior_;
     const double deviation = kDeviationSpread * span.manifold.deviation();
     const double alpha = span.manifold.model().parameters.alpha;
     const double least = kLeastSpread * kLeastSpread + kUnexplainedShare * Unexplained(span);
     const auto information = [&](double doubt) {
       return 1 / (least + deviation * deviation * doubt);
     };
-    step_information_ = information(1) / (kStepShare * kStepShare);
+    step_prior_ = refine ? prior.FittedTo(Steps(span))
+                         : prior.Scaled(information(1) / (kStepShare * kStepShare));
     const SkylineMatrix empty = CurveMatrix(span.topology);
     const int count = static_cast<int>(span.frames.size());
     for (int t = 0; t < count; ++t) {
@@ -172,10 +137,11 @@ class DeformationSystem {
       if (frame.anchored) continue;
       Block& block = blocks_.emplace_back(t, empty, empty);
       right_side_.resize(right_side_.size() + size_);
-      AddConstraints(frame, robust, block.hessian, std::span(right_side_).last(size_));
+      AddConstraints(frame, /*robust=*/refine, block.hessian, std::span(right_side_).last(size_));
       const double doubt = span.use_manifold ? span.manifold.Variance(frame.latent) / alpha : 1;
       const int neighbours = (t > 0 ? 1 : 0) + (t + 1 < count ? 1 : 0);
-      prior_.AddTo(block.hessian, information(kSureShare + doubt) + neighbours * step_information_);
+      prior.AddTo(block.hessian, information(kSureShare + doubt));
+      step_prior_.AddTo(block.hessian, neighbours);
       block.factor = block.hessian;
       solvable_ = block.factor.Factorize() && solvable_;
     }
@@ -185,11 +151,7 @@ class DeformationSystem {
     if (!solvable_) return;
     Vector x;
     for (const Block& block : blocks_) {
-      const FrameState& frame = span.frames[block.frame];
-      for (int i = 0; i < size_ / 2; ++i) {
-        const Vec2 excess = frame.deformation[i] - frame.resting[i];
-        x.insert(x.end(), {excess.x, excess.y});
-      }
+      std::ranges::copy(Excess(span.frames[block.frame]), std::back_inserter(x));
     }
     Minimize(x);
     const double* excess = x.data();
@@ -217,8 +179,8 @@ class DeformationSystem {
     for (size_t b = 0; b < blocks_.size(); ++b) {
       blocks_[b].hessian.MultiplyAdd(Part(x, b), Part(product, b));
       if (b > 0 && blocks_[b - 1].frame + 1 == blocks_[b].frame) {
-        prior_.MultiplyAdd(-step_information_, Part(x, b - 1), Part(product, b));
-        prior_.MultiplyAdd(-step_information_, Part(x, b), Part(product, b - 1));
+        step_prior_.MultiplyAdd(-1, Part(x, b - 1), Part(product, b));
+        step_prior_.MultiplyAdd(-1, Part(x, b), Part(product, b - 1));
       }
     }
     return product;
@@ -255,8 +217,7 @@ class DeformationSystem {
   }
 
   int size_;
-  CurvePrior prior_;
-  double step_information_ = 0;
+  CurvePrior step_prior_;
   std::vector<Block> blocks_;
   Vector right_side_;
   bool solvable_ = true;
@@ -264,6 +225,6 @@ class DeformationSystem {
 
 }  // namespace
 
-void FitDeformation(SpanState& span, bool robust) { DeformationSystem(span, robust).Solve(span); }
+void FitDeformation(SpanState& span, bool refine) { DeformationSystem(span, refine).Solve(span); }
 
 }  // namespace rotofold

@@ -110,10 +110,12 @@ void ShotSolver::Fit(std::span<const Observation> observations) {
   if (!fitted_) {
     SearchPath(span_, first_key_);
     FitPath(span_);
-    if (use_deformation_) FitDeformation(span_, /*robust=*/false);
+    if (use_deformation_) FitDeformation(span_, /*refine=*/false);
   }
-  if (use_deformation_) FitDeformation(span_, /*robust=*/true);
-  if (use_deformation_ && !IsMeantToCross(span_)) Untangle(span_);
+  if (use_deformation_) {
+    FitDeformation(span_, /*refine=*/true);
+    if (!IsMeantToCross(span_)) Untangle(span_);
+  }
   fitted_ = true;
 }
 

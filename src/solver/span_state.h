@@ -45,8 +45,9 @@ void SearchPath(SpanState& span, int first_key);
 // Refines poses and latent points by Levenberg-Marquardt, banded in time.
 void FitPath(SpanState& span);
 
-// One Gauss-Newton step on the deformations, with the poses and latent points held. With `robust`,
-// observations that disagree with the present deformation lose weight.
-void FitDeformation(SpanState& span, bool robust);
+// One Gauss-Newton step on the deformations, with the poses and latent points held. With `refine`,
+// the present deformation is trusted to say which observations are wild, and how fast each stretch
+// of the curve changes.
+void FitDeformation(SpanState& span, bool refine);
 
 }  // namespace rotofold

@@ -6,6 +6,7 @@
 #include <gtest/gtest.h>
 
 #include "solver/curve_fit.h"
+#include "solver/curve_prior.h"
 #include "solver/drag_field.h"
 #include "solver/skyline.h"
 
@@ -139,6 +140,16 @@ TEST(ShotSolver, OneKeyFollowsMoreThanAWholeTurn) {
   }
   solver.Fit(observations);
   EXPECT_LT(WorstMiss(solver.Controls(37), Truth(37, 0.2)), 1);
+}
+
+TEST(CurvePrior, LearnsWhichStretchKeepsItsShape) {
+  const ShapeManifold manifold = ShapeManifold::Train({Truth(0)});
+  std::vector<double> zigzag(2 * kPoints);
+  for (int i = 0; i < 4; ++i) zigzag[2 * i] = i % 2 == 0 ? 0.05 : -0.05;
+  const CurvePrior fitted = CurvePrior(kRing, manifold.mean()).FittedTo({&zigzag, 1});
+  SkylineMatrix information = SkylineMatrix::Dense(2 * kPoints);
+  fitted.AddTo(information, 1);
+  EXPECT_GT(information(20, 20), 5 * information(2, 2));
 }
 
 TEST(Pose, DerivativesMatchFiniteDifferences) {

@@ -3,12 +3,13 @@
 #include <algorithm>
 
 #include "lift/decompose.h"
+#include "solver/conjugate_gradients.h"
+#include "solver/levenberg_marquardt.h"
 
 namespace rotofold::lift {
 namespace {
 
-constexpr int kMaxGradientSteps = 25;
-constexpr double kGradientTolerance = 1e-3;
+constexpr GradientOptions kGradientOptions = {.max_steps = 25, .relative_tolerance = 1e-3};
 
 // A change to the model, or a gradient.
 struct Step {
@@ -96,22 +97,12 @@ class Linearization {
 
   LowRankModel Stepped(double damping) {
     Precondition(damping);
-    Step residual = gradient_;
-    Step direction = Preconditioned(residual);
     Step step{Matrix(frames_, kPoseSize + terms_), Matrix(terms_, 3 * points_)};
-    const double first = Dot(residual, direction);
-    double size = first;
-    for (int i = 0; i < kMaxGradientSteps && size > kGradientTolerance * first; ++i) {
-      const Step image = Apply(direction);
-      const double length = size / Dot(direction, image);
-      AddScaled(step, -length, direction);
-      AddScaled(residual, -length, image);
-      Step next = Preconditioned(residual);
-      const double next_size = Dot(residual, next);
-      AddScaled(next, next_size / size, direction);
-      direction = std::move(next);
-      size = next_size;
-    }
+    Step descent = step;
+    AddScaled(descent, -1, gradient_);
+    ConjugateGradients(
+        kGradientOptions, [this](const Step& s) { return Apply(s); },
+        [this](const Step& s) { return Preconditioned(s); }, std::move(descent), step);
     LowRankModel result = model_;
     AddScaled(result.basis, 1, step.basis);
     AddScaled(result.weights, 1, WeightsOf(step));
@@ -307,22 +298,20 @@ class Linearization {
 
 double Adjust(const Tracks& tracks, const Lens& lens, const Smoothness& smoothness,
               const AdjustOptions& options, LowRankModel& model, Progress& progress) {
-  Linearization current(tracks, lens, smoothness, options, std::move(model));
-  double damping = 1e-3;
-  for (int step = 0; step < options.max_steps; ++step) {
-    progress.ThrowIfCancelled();
-    Linearization trial(tracks, lens, smoothness, options, current.Stepped(damping));
-    if (!(trial.cost() < current.cost())) {
-      damping *= 10;
-      continue;
-    }
-    const bool settled = trial.cost() > (1 - options.tolerance) * current.cost();
-    current = std::move(trial);
-    damping = std::max(damping / 4, 1e-6);
-    if (settled) break;
-  }
-  model = current.model();
-  return current.cost();
+  const Linearization best = LevenbergMarquardt(
+      {.max_steps = options.max_steps,
+       .tolerance = options.tolerance,
+       .first_damping = 1e-3,
+       .rise = 10,
+       .fall = 4,
+       .least_damping = 1e-6},
+      Linearization(tracks, lens, smoothness, options, std::move(model)), &Linearization::cost,
+      [&](Linearization& current, double damping) {
+        progress.ThrowIfCancelled();
+        return Linearization(tracks, lens, smoothness, options, current.Stepped(damping));
+      });
+  model = best.model();
+  return best.cost();
 }
 
 }  // namespace rotofold::lift

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/quantile.h"
+
 namespace rotofold::lift {
 
 OrbitScene::OrbitScene(const Reconstruction& reconstruction)
@@ -14,9 +16,8 @@ OrbitScene::OrbitScene(const Reconstruction& reconstruction)
     }
   }
   // One wild frame should not shrink the rest.
-  const auto reach = reaches.begin() + std::ssize(reaches) * 9 / 10;
-  std::ranges::nth_element(reaches, reach);
-  if (*reach > 0) Scale(shapes_.positions, 1 / *reach);
+  const double reach = Quantile(std::move(reaches), 0.9);
+  if (reach > 0) Scale(shapes_.positions, 1 / reach);
 }
 
 OrbitPicture OrbitScene::Picture(int t, Orbit orbit) const {

@@ -2,18 +2,19 @@
 
 #include <algorithm>
 #include <numeric>
-#include <utility>
 
 #include "base/parallel.h"
+#include "base/quantile.h"
 #include "lift/neighbours.h"
 #include "lift/shape_space.h"
+#include "solver/levenberg_marquardt.h"
 #include "solver/skyline.h"
 
 namespace rotofold::lift {
 namespace {
 
-constexpr int kSteps = 30;
-constexpr double kTolerance = 1e-3;
+constexpr DescentOptions kDescent = {
+    .max_steps = 30, .tolerance = 1e-3, .least_damping = 1e-8, .most_damping = 10};
 // Each point's depth is bounded by its distances to this many others.
 constexpr int kBoundingNeighbours = 40;
 
@@ -65,14 +66,16 @@ class FrameFit {
 
   // A bend towards the camera and one away from it look much alike, so there are two starts.
   Matrix Best() const {
-    Matrix best = rigid_;
-    const double cost = Refine(best);
-    if (!camera_) return best;
-    Matrix other = Furthest();
-    return Refine(other) < cost ? other : best;
+    if (!camera_) return Refined(rigid_).shape;
+    return std::ranges::min(Refined(rigid_), Refined(Furthest()), {}, &Fit::cost).shape;
   }
 
  private:
+  struct Fit {
+    double cost;
+    Matrix shape;
+  };
+
   // Each point as far away as it can be without stretching the surface to a neighbour's line of
   // sight. The true depths of a sheet lie close to these bounds, and no bend has to be guessed.
   Matrix Furthest() const {
@@ -88,9 +91,7 @@ class FrameFit {
       }
       if (bounds.empty()) continue;
       // The very least is the one that noise has shortened most.
-      const auto bound = bounds.begin() + std::ssize(bounds) / 10;
-      std::ranges::nth_element(bounds, bound);
-      SetPoint(shape, j, *camera_ + *bound * freedoms_[j][0]);
+      SetPoint(shape, j, *camera_ + Quantile(std::move(bounds), 0.1) * freedoms_[j][0]);
     }
     return shape;
   }
@@ -135,33 +136,27 @@ class FrameFit {
     return cost;
   }
 
-  double Refine(Matrix& shape) const {
-    double damping = 1e-4;
-    double cost = 0;
-    for (int step = 0; step < kSteps; ++step) {
-      SkylineMatrix normal(profile_);
-      Matrix change(unknowns_, 1);
-      cost = Cost(shape, &normal, &change);
-      for (int i = 0; i < unknowns_; ++i) normal(i, i) *= 1 + damping;
-      Matrix trial = shape;
-      const bool solved = normal.Factorize();
-      if (solved) normal.Solve(change.values());
-      for (int j = 0; solved && j < count_; ++j) {
-        const double* amount = change[first_unknown_[j]];
-        for (const Vec3 freedom : freedoms_[j])
-          SetPoint(trial, j, PointOf(trial, j) - *amount++ * freedom);
-      }
-      const double trial_cost = Cost(trial, nullptr, nullptr);
-      if (!(trial_cost < cost)) {
-        damping *= 30;
-        if (damping > 10) break;
-        continue;
-      }
-      shape = std::move(trial);
-      damping = std::max(damping / 10, 1e-8);
-      if (std::exchange(cost, trial_cost) * (1 - kTolerance) < trial_cost) break;
+  Fit Stepped(const Fit& fit, double damping) const {
+    SkylineMatrix normal(profile_);
+    Matrix change(unknowns_, 1);
+    Cost(fit.shape, &normal, &change);
+    for (int i = 0; i < unknowns_; ++i) normal(i, i) *= 1 + damping;
+    if (!normal.Factorize()) return fit;
+    normal.Solve(change.values());
+    Matrix trial = fit.shape;
+    for (int j = 0; j < count_; ++j) {
+      const double* amount = change[first_unknown_[j]];
+      for (const Vec3 freedom : freedoms_[j])
+        SetPoint(trial, j, PointOf(trial, j) - *amount++ * freedom);
     }
-    return cost;
+    return Costed(std::move(trial));
+  }
+
+  Fit Costed(Matrix shape) const { return {Cost(shape, nullptr, nullptr), std::move(shape)}; }
+
+  Fit Refined(Matrix shape) const {
+    return LevenbergMarquardt(kDescent, Costed(std::move(shape)), &Fit::cost,
+                              std::bind_front(&FrameFit::Stepped, this));
   }
 
   const Surface& surface_;

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/parallel.h"
 #include "lift/decompose.h"
+#include "solver/levenberg_marquardt.h"
 
 namespace rotofold::lift {
 namespace {
@@ -16,6 +17,7 @@ constexpr int kRigidSteps = 6;
 constexpr int kPosesKept = 3;
 constexpr double kSamePose = 2.9;  // The trace of a turn of 18 degrees.
 constexpr int kSteps = 15;
+constexpr double kTolerance = 1e-5;
 // Of the shape's radius. Tracks are never quite as good as those that the space was learned from.
 constexpr double kLeastNoise = 2e-3;
 
@@ -137,36 +139,30 @@ class FrameFitter {
     return SquaredNorm(Residuals(fit, nullptr)) + prior_ * (SquaredNorm(fit.weights) - 1);
   }
 
-  Fit Refine(Fit fit, int steps) const {
+  Fit Stepped(const Fit& fit, double damping) const {
     const int size = kPoseSize + fit.weights.cols() - 1;
     Matrix jacobian(2 * basis_.cols(), size);
-    fit.cost = Cost(fit);
-    double damping = 1e-4;
-    for (int step = 0; step < steps; ++step) {
-      const Matrix residuals = Residuals(fit, &jacobian);
-      Matrix normal = Transposed(jacobian) * jacobian;
-      Matrix gradient = Transposed(jacobian) * residuals;
-      const double least = 1e-12 * Trace(normal);
-      for (int i = 0; i < size; ++i) {
-        normal[i][i] += damping * normal[i][i] + least + (i < kPoseSize ? 0 : prior_);
-        if (i >= kPoseSize) gradient[i][0] += prior_ * fit.weights[0][i - kPoseSize + 1];
-      }
-      Matrix change = Inverse(normal) * gradient;
-      Scale(change, -1);
-      const double* c = change[0];
-      Fit trial{fit.pose.Moved(c), fit.weights};
-      for (int i = kPoseSize; i < size; ++i) trial.weights[0][i - kPoseSize + 1] += c[i];
-      trial.cost = Cost(trial);
-      if (!(trial.cost < fit.cost)) {
-        damping *= 30;
-        continue;
-      }
-      const bool settled = trial.cost > (1 - 1e-5) * fit.cost;
-      fit = std::move(trial);
-      damping /= 10;
-      if (settled) break;
+    const Matrix residuals = Residuals(fit, &jacobian);
+    Matrix normal = Transposed(jacobian) * jacobian;
+    Matrix gradient = Transposed(jacobian) * residuals;
+    const double least = 1e-12 * Trace(normal);
+    for (int i = 0; i < size; ++i) {
+      normal[i][i] += damping * normal[i][i] + least + (i < kPoseSize ? 0 : prior_);
+      if (i >= kPoseSize) gradient[i][0] += prior_ * fit.weights[0][i - kPoseSize + 1];
     }
-    return fit;
+    Matrix change = Inverse(normal) * gradient;
+    Scale(change, -1);
+    const double* c = change[0];
+    Fit trial{fit.pose.Moved(c), fit.weights};
+    for (int i = kPoseSize; i < size; ++i) trial.weights[0][i - kPoseSize + 1] += c[i];
+    trial.cost = Cost(trial);
+    return trial;
+  }
+
+  Fit Refine(Fit fit, int steps) const {
+    fit.cost = Cost(fit);
+    return LevenbergMarquardt({steps, kTolerance}, std::move(fit), &Fit::cost,
+                              std::bind_front(&FrameFitter::Stepped, this));
   }
 
   Lens lens_;

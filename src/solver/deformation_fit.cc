@@ -1,6 +1,6 @@
 #include <algorithm>
-#include <numeric>
 
+#include "solver/conjugate_gradients.h"
 #include "solver/curve_prior.h"
 #include "solver/span_state.h"
 
@@ -104,14 +104,9 @@ Vector Excess(const FrameState& frame) {
 std::vector<Vector> Steps(const SpanState& span) {
   std::vector<Vector> steps;
   for (size_t t = 1; t < span.frames.size(); ++t) {
-    Vector& step = steps.emplace_back(Excess(span.frames[t]));
-    std::ranges::transform(step, Excess(span.frames[t - 1]), step.begin(), std::minus());
+    AddScaled(steps.emplace_back(Excess(span.frames[t])), -1, Excess(span.frames[t - 1]));
   }
   return steps;
-}
-
-double Dot(const Vector& a, const Vector& b) {
-  return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
 }
 
 // The block-tridiagonal system over the frames that are not anchored. Its blocks are banded but
@@ -197,23 +192,10 @@ class DeformationSystem {
     constexpr double kTolerance = 1e-2;
     Vector residual = Multiply(x);
     std::ranges::transform(right_side_, residual, residual.begin(), std::minus());
-    Vector direction = Precondition(residual);
-    double error = Dot(residual, direction);
-    for (int iteration = 0; iteration < kMaxIterations; ++iteration) {
-      if (!(error > kTolerance * static_cast<double>(blocks_.size()))) break;
-      const Vector curved = Multiply(direction);
-      const double step = error / Dot(direction, curved);
-      for (size_t i = 0; i < x.size(); ++i) {
-        x[i] += step * direction[i];
-        residual[i] -= step * curved[i];
-      }
-      const Vector preconditioned = Precondition(residual);
-      const double next_error = Dot(residual, preconditioned);
-      for (size_t i = 0; i < x.size(); ++i) {
-        direction[i] = preconditioned[i] + next_error / error * direction[i];
-      }
-      error = next_error;
-    }
+    ConjugateGradients(
+        {kMaxIterations, kTolerance * static_cast<double>(blocks_.size())},
+        [this](const Vector& v) { return Multiply(v); },
+        [this](const Vector& v) { return Precondition(v); }, std::move(residual), x);
   }
 
   int size_;

@@ -62,14 +62,6 @@ void Untangle(SpanState& span) {
 
 }  // namespace
 
-std::vector<Vec2> FrameState::Controls() const {
-  const Homography to_image = pose.ToHomography();
-  std::vector<Vec2> controls(generated.size());
-  for (size_t i = 0; i < controls.size(); ++i)
-    controls[i] = to_image(generated[i] + deformation[i]);
-  return controls;
-}
-
 ShotSolver::ShotSolver(const Topology& topology, const ShapeManifold& manifold, FrameRange frames,
                        std::span<const Anchor> anchors, const Options& options)
     : frames_(frames),

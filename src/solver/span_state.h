@@ -28,6 +28,7 @@ struct FrameState {
   std::vector<Constraint> constraints;
 
   std::vector<Vec2> Controls() const;
+  double Radius() const { return std::exp(pose.values[Pose::kLogScale]); }
 };
 
 struct SpanState {
@@ -36,6 +37,9 @@ struct SpanState {
   bool use_manifold = true;  // Without it, every latent point stays where it is.
   MotionModel motion = MotionModel::kSimilarity;
   std::vector<FrameState> frames;
+
+  // Brings each frame's F(latent) up to date.
+  void Regenerate();
 };
 
 // Starts each observed frame at the pose and latent point that explain it best, searching the

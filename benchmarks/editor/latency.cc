@@ -10,10 +10,10 @@
 namespace rotofold {
 namespace {
 
-double Milliseconds(clockid_t clock) {
+double Seconds(clockid_t clock) {
   timespec time = {};
   clock_gettime(clock, &time);
-  return 1e3 * double(time.tv_sec) + 1e-6 * double(time.tv_nsec);
+  return double(time.tv_sec) + 1e-9 * double(time.tv_nsec);
 }
 
 double Percentile(std::vector<double> values, size_t percent) {
@@ -30,8 +30,25 @@ Project BenchmarkProject(const std::string& device) {
   return SolveProject(project, OpenShot(project), {}, {.device = device}, progress);
 }
 
-int RunLatencyBenchmark(int argc, char** argv, const std::function<void(Workspace&)>& run) {
+Elapsed ElapsedIn(const std::function<void()>& work) {
+  const double cpu = Seconds(CLOCK_PROCESS_CPUTIME_ID);
+  const double wall = Seconds(CLOCK_MONOTONIC);
+  work();
+  return {Seconds(CLOCK_MONOTONIC) - wall, Seconds(CLOCK_PROCESS_CPUTIME_ID) - cpu};
+}
+
+int StatusOf(const std::function<void()>& run) {
   try {
+    run();
+    return 0;
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "{}\n", error.what());
+    return 1;
+  }
+}
+
+int RunLatencyBenchmark(int argc, char** argv, const std::function<void(Workspace&)>& run) {
+  return StatusOf([&] {
     const std::string device = argc > 1 ? argv[1] : "cpu";
     fmt::print("Milliseconds on {}\n\n", ChooseDevice(ParseDeviceChoice(device), 0).name());
     const ScratchFolder folder;
@@ -41,11 +58,7 @@ int RunLatencyBenchmark(int argc, char** argv, const std::function<void(Workspac
     fmt::print("| step | count | median | 99% | 99%, CPU time |\n|---|---|---|---|---|\n");
     run(workspace);
     if (!workspace.notices.empty()) throw Error("{}", workspace.notices[0].text);
-    return 0;
-  } catch (const std::exception& error) {
-    fmt::print(stderr, "{}\n", error.what());
-    return 1;
-  }
+  });
 }
 
 void Measure(const std::string& name, int count, const std::function<void(int)>& step,
@@ -53,11 +66,9 @@ void Measure(const std::string& name, int count, const std::function<void(int)>&
   std::vector<double> wall(count), cpu(count);
   for (int i = 0; i < count; ++i) {
     if (prepare) prepare(i);
-    cpu[i] = -Milliseconds(CLOCK_PROCESS_CPUTIME_ID);
-    wall[i] = -Milliseconds(CLOCK_MONOTONIC);
-    step(i);
-    wall[i] += Milliseconds(CLOCK_MONOTONIC);
-    cpu[i] += Milliseconds(CLOCK_PROCESS_CPUTIME_ID);
+    const Elapsed elapsed = ElapsedIn([&] { step(i); });
+    wall[i] = 1e3 * elapsed.wall;
+    cpu[i] = 1e3 * elapsed.cpu;
   }
   fmt::print("| {} | {} | {:.3f} | {:.3f} | {:.3f} |\n", name, count, Percentile(wall, 50),
              Percentile(wall, 99), Percentile(cpu, 99));

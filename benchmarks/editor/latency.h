@@ -11,6 +11,16 @@ namespace rotofold {
 // two ends, so that an edit in the middle reaches every frame that is not a key.
 Project BenchmarkProject(const std::string& device);
 
+// In seconds. CPU time counts every thread.
+struct Elapsed {
+  double wall = 0;
+  double cpu = 0;
+};
+Elapsed ElapsedIn(const std::function<void()>& work);
+
+// For main to return. What `run` throws is printed.
+int StatusOf(const std::function<void()>& run);
+
 // Opens the benchmark project on the device in argv[1], and returns main's status.
 int RunLatencyBenchmark(int argc, char** argv, const std::function<void(Workspace&)>& run);
 

@@ -247,8 +247,9 @@ PatchFlow::PatchFlow(PixelRect window, int level) : level_(level) {
     return static_cast<int>(std::floor(1.0 * edge / kSpacing)) + 2;
   };
   const auto end = [](int edge) { return static_cast<int>(std::ceil(1.0 * edge / kSpacing)) - 1; };
-  grid_ = {first(window.x), first(window.y), end(window.right()) - first(window.x),
-           end(window.bottom()) - first(window.y)};
+  // The window round a sliver has no room for a patch at the coarsest level.
+  grid_ = {first(window.x), first(window.y), std::max(end(window.right()) - first(window.x), 0),
+           std::max(end(window.bottom()) - first(window.y), 0)};
   cells_.resize(static_cast<size_t>(grid_.width) * grid_.height);
 }
 

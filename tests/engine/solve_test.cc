@@ -112,6 +112,17 @@ TEST_F(SolveTest, DegenerateKeysGiveAFiniteSolution) {
   }
 }
 
+TEST_F(SolveTest, ASliverIsSolvedWhereverItLies) {
+  Generate({.frames = 3, .speed = 0});
+  shape().topology = {Basis::kBSpline, true, 4};
+  for (int row = 8; row < 216; row += 8) {
+    const double y = row;
+    shape().keys = {{0, {{{20, y - 0.3}, {50, y - 0.3}, {50, y + 0.3}, {20, y + 0.3}}}}};
+    Solve();
+    EXPECT_NEAR(OutlineAt(shape(), 1).controls[0].y, y, 8);
+  }
+}
+
 TEST_F(SolveTest, ATrackerThatLosesTheObjectDoesNotPinTheShape) {
   for (ShapeKey& key : shape().keys)
     key.value = Transformed(TrueKey(0).value, Homography::Translation({5.0 * key.frame, 0}));

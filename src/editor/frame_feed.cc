@@ -1,5 +1,7 @@
 #include "editor/frame_feed.h"
 
+#include "base/parallel.h"
+
 namespace rotofold {
 namespace {
 
@@ -7,6 +9,9 @@ constexpr int kThumbnailWidth = 640;
 constexpr size_t kSpareThumbnails = 32;
 // A frame behind the playhead is worth as much as one this many times as far ahead.
 constexpr int kAheadBias = 3;
+// A frame that is being read takes four times the memory of one that is held.
+constexpr int kFramesForReader = 16;
+constexpr int kMostReaders = 8;
 
 // `steps` frames on from the playhead, round the loop.
 int FrameAfter(const FrameFeed::Demand& demand, int steps) {
@@ -15,16 +20,14 @@ int FrameAfter(const FrameFeed::Demand& demand, int steps) {
   return demand.loop.first + (from_first % size + size) % size;
 }
 
-// The frames to hold, most wanted first.
+// The frames to hold, in the order to read them. Those behind come last, since each turn about
+// makes a movie's decoder go back to a key frame.
 std::vector<int> Wanted(const FrameFeed::Demand& demand, size_t capacity) {
+  const int others = int(std::min<size_t>(capacity, demand.loop.size())) - 1;
+  const int behind = others / (kAheadBias + 1);
   std::vector<int> frames = {demand.frame};
-  const size_t count = std::min<size_t>(capacity, demand.loop.size());
-  for (int ahead = 1; frames.size() < count; ++ahead) {
-    frames.push_back(FrameAfter(demand, ahead));
-    if (ahead % kAheadBias == 0 && frames.size() < count) {
-      frames.push_back(FrameAfter(demand, -ahead / kAheadBias));
-    }
-  }
+  for (int step = 1; step <= others - behind; ++step) frames.push_back(FrameAfter(demand, step));
+  for (int step = 1; step <= behind; ++step) frames.push_back(FrameAfter(demand, -step));
   return frames;
 }
 
@@ -32,45 +35,76 @@ std::vector<int> Wanted(const FrameFeed::Demand& demand, size_t capacity) {
 
 FrameFeed::FrameFeed(std::shared_ptr<const Plate> plate, std::size_t max_bytes)
     : plate_(std::move(plate)), max_bytes_(max_bytes) {
-  if (plate_) frame_bytes_ = size_t{4} * plate_->info().size.width * plate_->info().size.height;
+  if (!plate_) return;
+  frame_bytes_ = size_t{4} * plate_->info().size.width * plate_->info().size.height;
+  const size_t most = std::min(ThreadCount(), kMostReaders);
+  readers_.resize(std::clamp<size_t>(Capacity() / kFramesForReader, 1, most));
 }
 
 bool FrameFeed::Poll(const Demand& demand) {
-  if (!plate_) return false;
   const size_t thumbnails = thumbnails_.size();
   bool shows = false;
-  try {
-    shows = reader_.Poll() && (reading_ == demand.frame || thumbnails_.size() != thumbnails);
-  } catch (...) {
-    failed_.insert(reading_);
-    throw;
+  for (Reader& reader : readers_) {
+    try {
+      shows |= reader.worker.Poll() && reader.frame == demand.frame;
+    } catch (...) {
+      failed_.insert(reader.frame);
+      throw;
+    }
   }
-  if (!reader_.busy()) ReadNext(demand);
+  shows |= thumbnails_.size() != thumbnails;
+  for (Reader& reader : readers_) {
+    if (!reader.worker.busy() && !ReadNext(demand, reader)) break;
+  }
   return shows;
 }
 
-void FrameFeed::ReadNext(const Demand& demand) {
-  const size_t capacity = std::max<size_t>(max_bytes_ / frame_bytes_, 2);
-  const std::vector<int> wanted = Wanted(demand, capacity);
-  const auto lacks = [&](int frame) { return !Ready(frame); };
+void FrameFeed::Wait() {
+  for (Reader& reader : readers_) reader.worker.Wait();
+}
+
+size_t FrameFeed::NumReading() const {
+  return std::ranges::count_if(readers_, [](const Reader& reader) { return reader.worker.busy(); });
+}
+
+bool FrameFeed::IsReading(int frame) const {
+  return std::ranges::any_of(readers_, [&](const Reader& reader) {
+    return reader.worker.busy() && reader.frame == frame;
+  });
+}
+
+bool FrameFeed::ReadNext(const Demand& demand, Reader& reader) {
+  // Nothing may get in the way of the frame that the artist is waiting for.
+  if (IsReading(demand.frame)) return false;
+  const std::vector<int> wanted = Wanted(demand, Capacity());
+  const auto lacks = [&](int frame) { return !Ready(frame) && !IsReading(frame); };
   auto next = std::ranges::find_if(wanted, lacks);
   if (next != wanted.begin()) {
     const bool has_precise = precise_.second && precise_.first == demand.frame;
-    if (demand.precise && !has_precise && !Failed(demand.frame)) return Read(demand.frame, true);
+    if (demand.precise && !has_precise && !Failed(demand.frame)) {
+      Read(demand.frame, true, reader);
+      return true;
+    }
     if (!demand.precise) precise_ = {};
     if (const std::optional<int> frame = NextThumbnail(demand)) {
       // One that is to be held anyway is read first, so that it is decoded once.
       next = std::ranges::find(wanted, *frame);
-      if (next == wanted.end() || !lacks(*frame)) return MakeThumbnail(*frame);
+      if (next == wanted.end() || !lacks(*frame)) {
+        MakeThumbnail(*frame, reader);
+        return true;
+      }
     }
   }
-  if (next == wanted.end()) return;
-  if (held_.size() >= capacity) {
+  if (next == wanted.end()) return false;
+  if (held_.size() + NumReading() >= Capacity()) {
     const std::set<int> keep(wanted.begin(), wanted.end());
-    held_.erase(std::ranges::find_if(
-        held_, [&](const auto& entry) { return !keep.contains(entry.first); }));
+    const auto spare =
+        std::ranges::find_if(held_, [&](const auto& entry) { return !keep.contains(entry.first); });
+    if (spare == held_.end()) return false;
+    held_.erase(spare);
   }
-  Read(*next, false);
+  Read(*next, false, reader);
+  return true;
 }
 
 std::optional<int> FrameFeed::NextThumbnail(const Demand& demand) {
@@ -80,14 +114,14 @@ std::optional<int> FrameFeed::NextThumbnail(const Demand& demand) {
     });
   }
   for (const int frame : demand.thumbnails) {
-    if (!thumbnails_.contains(frame) && !Failed(frame)) return frame;
+    if (!thumbnails_.contains(frame) && !Failed(frame) && !IsReading(frame)) return frame;
   }
   return {};
 }
 
-void FrameFeed::Read(int frame, bool precise) {
-  reading_ = frame;
-  reader_.Start([this, frame, precise](Progress&) -> Worker::Delivery {
+void FrameFeed::Read(int frame, bool precise, Reader& reader) {
+  reader.frame = frame;
+  reader.worker.Start([this, frame, precise](Progress&) -> Worker::Delivery {
     Image image = plate_->Read(frame, Encoding::kMonitor);
     if (precise) {
       return
@@ -97,10 +131,11 @@ void FrameFeed::Read(int frame, bool precise) {
   });
 }
 
-void FrameFeed::MakeThumbnail(int frame) {
-  reading_ = frame;
+void FrameFeed::MakeThumbnail(int frame, Reader& reader) {
+  reader.frame = frame;
   const auto held = held_.find(frame);
-  reader_.Start([this, frame, whole = held == held_.end() ? Picture{} : held->second](Progress&) {
+  const Picture whole = held == held_.end() ? Picture{} : held->second;
+  reader.worker.Start([this, frame, whole](Progress&) {
     const Picture small = Reduced(
         whole ? whole : BytePicture(plate_->Read(frame, Encoding::kMonitor)), kThumbnailWidth);
     return [this, frame, small] { thumbnails_[frame] = small; };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <map>
 #include <optional>
 #include <set>
@@ -10,9 +11,9 @@
 
 namespace rotofold {
 
-// Reads footage for the screen in the background. Within a memory limit it holds the frames round
-// the playhead, most of them ahead, so that a loop too long to fit does not evict what it needs
-// next.
+// Reads footage for the screen in the background, several frames at a time. Within a memory limit
+// it holds the frames round the playhead, most of them ahead, so that a loop too long to fit does
+// not evict what it needs next.
 class FrameFeed {
  public:
   struct Demand {
@@ -26,11 +27,11 @@ class FrameFeed {
   // `plate` may be null.
   FrameFeed(std::shared_ptr<const Plate> plate, std::size_t max_bytes);
 
-  // Takes in a frame that has been read, and asks for the next most wanted. Returns whether there
-  // is a new picture of the present frame or a thumbnail. Throws a frame's failure, once.
+  // Takes in the frames that have been read, and asks for the next most wanted. Returns whether
+  // there is a new picture of the present frame or a thumbnail. Throws a frame's failure, once.
   bool Poll(const Demand& demand);
-  bool busy() const { return reader_.busy(); }
-  void Wait() { reader_.Wait(); }
+  bool busy() const { return NumReading() > 0; }
+  void Wait();
 
   // Both are empty until the frame has been read.
   Picture Find(int frame) const;
@@ -45,11 +46,20 @@ class FrameFeed {
   std::size_t max_bytes() const { return max_bytes_; }
 
  private:
-  void ReadNext(const Demand& demand);
+  struct Reader {
+    int frame = 0;
+    Worker worker;
+  };
+
+  std::size_t Capacity() const { return std::max<std::size_t>(max_bytes_ / frame_bytes_, 2); }
+  std::size_t NumReading() const;
+  bool IsReading(int frame) const;
+  // Returns whether there was anything to read.
+  bool ReadNext(const Demand& demand, Reader& reader);
   // Also drops those that are no longer shown, once there are many.
   std::optional<int> NextThumbnail(const Demand& demand);
-  void Read(int frame, bool precise);
-  void MakeThumbnail(int frame);
+  void Read(int frame, bool precise, Reader& reader);
+  void MakeThumbnail(int frame, Reader& reader);
 
   std::shared_ptr<const Plate> plate_;
   std::size_t max_bytes_;
@@ -58,8 +68,7 @@ class FrameFeed {
   std::map<int, Picture> thumbnails_;
   std::pair<int, Picture> precise_;
   std::set<int> failed_;
-  int reading_ = 0;
-  Worker reader_;
+  std::deque<Reader> readers_;
 };
 
 }  // namespace rotofold

@@ -31,7 +31,7 @@ void StartOutput(Workspace& workspace, std::string label, const Output& output) 
   });
 }
 
-// It stays until it is dismissed, since the artist may have turned to other work meanwhile.
+// It lasts, since the artist may have turned to other work meanwhile.
 Worker::Delivery Announce(Workspace& workspace, std::string news,
                           std::vector<std::string> notes = {}) {
   return [&workspace, news = std::move(news), notes = std::move(notes)] {

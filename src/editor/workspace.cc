@@ -49,6 +49,14 @@ void Workspace::Notify(std::string text, Notice::Kind kind) {
   notices.push_back({std::move(text), kind, now_});
 }
 
+void Workspace::NoteActivity() {
+  for (Notice& notice : notices) {
+    if (notice.kind != Notice::Kind::kLasting) continue;
+    notice.kind = Notice::Kind::kPassing;
+    notice.since = now_;
+  }
+}
+
 bool Workspace::Poll(double now) {
   now_ = now;
   bool changed =

@@ -31,7 +31,7 @@ enum class Dialog {
 };
 
 struct Notice {
-  // Only the first goes away by itself.
+  // The first goes away by itself, and the second once the artist is back at work.
   enum class Kind { kPassing, kLasting, kWarning, kError };
   std::string text;
   Kind kind = Kind::kPassing;
@@ -61,6 +61,8 @@ class Workspace {
   // Shows whatever `work` throws, so that no error ends the program.
   void Try(const std::function<void()>& work);
   void Notify(std::string text, Notice::Kind kind = Notice::Kind::kPassing);
+  // The artist has pressed a key or a button, and so is there to read the notices.
+  void NoteActivity();
   // Returns whether anything on screen changed. `now` is in seconds.
   bool Poll(double now);
   // Whether Poll may have something new soon, with no input.

@@ -158,12 +158,31 @@ TEST_F(WorkspaceTest, ExportsTheActiveShapeIn3D) {
   EXPECT_TRUE(Contents(folder_ / "a.glb").starts_with("glTF"));
 }
 
+TEST_F(WorkspaceTest, GoodNewsStaysUntilTheArtistIsBack) {
+  workspace_->Notify("Rendered", Notice::Kind::kLasting);
+  workspace_->Notify("Failed", Notice::Kind::kError);
+  workspace_->Poll(100);
+  workspace_->NoteActivity();
+  workspace_->Poll(101);
+  EXPECT_EQ(workspace_->notices.size(), 2);
+  workspace_->Poll(110);
+  EXPECT_THAT(workspace_->notices, ElementsAre(testing::Field(&Notice::text, "Failed")));
+}
+
 TEST_F(WorkspaceTest, ListsASequenceAsOneEntry) {
   const std::vector<FolderEntry> entries = ListFolder(folder_ / "shot/frames", {});
   ASSERT_EQ(entries.size(), 1);
   EXPECT_EQ(entries[0].name, "a.####.png");
   EXPECT_EQ(entries[0].detail, "1001 to 1004");
   EXPECT_EQ(ResolveTypedPath("/a/b", " '../c d.mov' "), "/a/c d.mov");
+}
+
+void Fill(FrameFeed& feed, const FrameFeed::Demand& demand) {
+  do {
+    feed.Wait();
+    feed.Poll(demand);
+    EXPECT_LE(feed.HeldBytes(), feed.max_bytes());
+  } while (feed.busy());
 }
 
 TEST(FrameFeed, HoldsTheFramesRoundThePlayheadWithinItsLimit) {
@@ -173,13 +192,7 @@ TEST(FrameFeed, HoldsTheFramesRoundThePlayheadWithinItsLimit) {
     return Image(kSize, 3, float(frame) / 255);
   });
   FrameFeed feed(plate, size_t{9} * 4 * kSize.width * kSize.height);
-  const auto fill = [&](int frame) {
-    do {
-      feed.Wait();
-      feed.Poll({frame, {0, 99}});
-      EXPECT_LE(feed.HeldBytes(), feed.max_bytes());
-    } while (feed.busy());
-  };
+  const auto fill = [&](int frame) { Fill(feed, {frame, {0, 99}}); };
   fill(50);
   EXPECT_THAT(feed.HeldFrames(), ElementsAre(FrameRange{48, 56}));
   EXPECT_EQ(*static_cast<const std::uint8_t*>(feed.Find(53).pixels.get()), 53);
@@ -188,6 +201,29 @@ TEST(FrameFeed, HoldsTheFramesRoundThePlayheadWithinItsLimit) {
   EXPECT_THROW(fill(70), Error);
   fill(70);
   EXPECT_TRUE(feed.Ready(70) && feed.Find(71));
+}
+
+TEST(FrameFeed, ReadsAheadBeforeItTurnsBack) {
+  std::vector<int> order;
+  const auto plate = MakePlate({{1, 1}, {0, 99}}, [&](int frame) {
+    order.push_back(frame);
+    return Image({1, 1}, 3);
+  });
+  FrameFeed feed(plate, size_t{9} * 4);
+  Fill(feed, {50, {0, 99}});
+  EXPECT_THAT(order, ElementsAre(50, 51, 52, 53, 54, 55, 56, 49, 48));
+}
+
+TEST(FrameFeed, SeveralReadersKeepToTheLimitWhileThePlayheadLeaps) {
+  const auto plate = MakePlate({{1, 1}, {0, 999}}, [](int) { return Image({1, 1}, 3); });
+  FrameFeed feed(plate, size_t{65} * 4);
+  for (int step = 0; step < 400; ++step) {
+    feed.Poll({step / 3 * 37 % 1000, {0, 999}, false, step % 5 == 0, {step, 999 - step}});
+    ASSERT_LE(feed.HeldBytes(), feed.max_bytes());
+    if (step % 2 == 0) feed.Wait();
+  }
+  Fill(feed, {500, {0, 999}});
+  EXPECT_THAT(feed.HeldFrames(), ElementsAre(FrameRange{484, 548}));
 }
 
 TEST(FrameFeed, DecodesAFrameOnceForItselfAndItsThumbnail) {
@@ -200,10 +236,7 @@ TEST(FrameFeed, DecodesAFrameOnceForItselfAndItsThumbnail) {
     return image;
   });
   FrameFeed feed(plate, size_t{1} << 30);
-  do {
-    feed.Wait();
-    feed.Poll({.loop = {0, 9}, .thumbnails = {4, 9}});
-  } while (feed.busy());
+  Fill(feed, {.loop = {0, 9}, .thumbnails = {4, 9}});
   EXPECT_EQ(reads, 10);
   const Picture small = feed.Thumbnail(9);
   ASSERT_EQ(small.size, (Size{427, 2}));

@@ -66,6 +66,7 @@ bool Interface::Draw(const Input& input) {
   ImGui::End();
   DrawNotices(ui, {body.min.x + Scaled(12), body.max.y - Scaled(12)});
 
+  if (!input.key.empty() || ImGui::IsAnyMouseDown()) workspace_.NoteActivity();
   // Last, so that the field's own change is made first.
   if (key_waits) ui.Post([&] { PressKey(workspace_, input.key); });
   if (!in_dialog && !input.dropped.empty()) ui.Post([&] { workspace_.Open(input.dropped); });

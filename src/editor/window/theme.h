@@ -25,7 +25,6 @@ inline constexpr const char* kCheck = "\uf00c";
 inline constexpr const char* kClose = "\uf00d";
 inline constexpr const char* kCollapsed = "\uf0da";
 inline constexpr const char* kCrosshairs = "\uf05b";
-inline constexpr const char* kDown = "\uf063";
 inline constexpr const char* kExpanded = "\uf0d7";
 inline constexpr const char* kFile = "\uf016";
 inline constexpr const char* kFilm = "\uf008";

@@ -54,7 +54,7 @@ ImGuiMouseCursor CursorFor(const Hit& hit) {
 }
 
 void GradeSlider(Ui& ui, const char* format, float& value, float low, float high) {
-  ImGui::SetNextItemWidth(Scaled(104));
+  ImGui::SetNextItemWidth(Scaled(96));
   ImGui::PushID(format);
   ImGui::SliderFloat("##grade", &value, low, high, format,
                      ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp);

@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include <csignal>
 
 #include <fmt/format.h>
@@ -59,6 +61,14 @@ void RefuseUnknownCommand(const CLI::App& app) {
   const std::string& word = file.results().front();
   if (word.find_first_of("./#%") != std::string::npos || std::filesystem::exists(word)) return;
   throw UsageError(fmt::format("\"{}\" is neither a command nor a file", word));
+}
+
+// The encoders allocate their buffers for each frame. Handing those back to the system every time
+// would add a third to a 4K render.
+void KeepFreedMemory() {
+  constexpr int kMegabyte = 1 << 20;
+  mallopt(M_MMAP_THRESHOLD, 32 * kMegabyte);
+  mallopt(M_TOP_PAD, 64 * kMegabyte);
 }
 
 int Fail(int status, const std::string& message) {
@@ -123,6 +133,7 @@ int main(int argc, char** argv) {
   using namespace rotofold;
   // A write past a file-size quota then fails like any other, and its temporary file is removed.
   std::signal(SIGXFSZ, SIG_IGN);
+  KeepFreedMemory();
   try {
     return Run(argc, argv);
   } catch (const std::bad_alloc&) {

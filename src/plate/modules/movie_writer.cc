@@ -19,7 +19,8 @@ class MovieWriter {
     CheckAv(avformat_alloc_output_context2(&file, nullptr, nullptr, path.filename().c_str()),
             failure_);
     file_.reset(file);
-    OpenEncoder(std::string_view(file->oformat->name) == "mov", info);
+    const bool prores = std::string_view(file->oformat->name) == "mov";
+    OpenEncoder(prores, info);
     AVStream* stream = avformat_new_stream(file, nullptr);
     if (!stream) throw std::bad_alloc();
     CheckAv(avcodec_parameters_from_context(stream->codecpar, encoder_.get()), failure_);
@@ -30,26 +31,18 @@ class MovieWriter {
     CheckAv(avformat_write_header(file, nullptr), failure_);
 
     const Size size = {encoder_->width, encoder_->height};
-    rgb_ = NewFrame(size, AV_PIX_FMT_RGB48);
-    scaler_ = Own(sws_getContext(size.width, size.height, AV_PIX_FMT_RGB48, size.width, size.height,
-                                 encoder_->pix_fmt, SWS_BILINEAR | SWS_ACCURATE_RND, nullptr,
-                                 nullptr, nullptr));
+    // The scaler is several times quicker from 8 bits, which is all that H.264 keeps.
+    const AVPixelFormat rgb = prores ? AV_PIX_FMT_RGB48 : AV_PIX_FMT_RGB24;
+    rgb_ = NewFrame(size, rgb);
+    scaler_ =
+        Own(sws_getContext(size.width, size.height, rgb, size.width, size.height, encoder_->pix_fmt,
+                           SWS_BILINEAR | SWS_ACCURATE_RND, nullptr, nullptr, nullptr));
     const int* matrix = sws_getCoefficients(SWS_CS_ITU709);
     sws_setColorspaceDetails(scaler_.get(), matrix, 1, matrix, 0, 0, 1 << 16, 1 << 16);
   }
 
   void Add(const Image& image) {
-    std::vector<std::uint16_t> samples(static_cast<size_t>(image.width) * image.channels);
-    const int step = image.channels == 1 ? 0 : 1;
-    for (int y = 0; y < rgb_->height; ++y) {
-      Quantize(image.Pixel(0, std::min(y, image.height - 1)), samples.size(), samples.data());
-      auto* row = reinterpret_cast<std::uint16_t*>(rgb_->data[0] +
-                                                   static_cast<ptrdiff_t>(y) * rgb_->linesize[0]);
-      for (int x = 0; x < rgb_->width; ++x) {
-        const std::uint16_t* pixel = &samples[std::min(x, image.width - 1) * image.channels];
-        for (int c = 0; c < 3; ++c) row[3 * x + c] = pixel[c * step];
-      }
-    }
+    rgb_->format == AV_PIX_FMT_RGB48 ? FillRgb<std::uint16_t>(image) : FillRgb<std::uint8_t>(image);
     const auto yuv = NewFrame({rgb_->width, rgb_->height}, encoder_->pix_fmt);
     sws_scale(scaler_.get(), rgb_->data, rgb_->linesize, 0, rgb_->height, yuv->data, yuv->linesize);
     yuv->pts = count_++;
@@ -66,6 +59,21 @@ class MovieWriter {
   }
 
  private:
+  template <typename Sample>
+  void FillRgb(const Image& image) {
+    std::vector<Sample> samples(static_cast<size_t>(image.width) * image.channels);
+    const int step = image.channels == 1 ? 0 : 1;
+    for (int y = 0; y < rgb_->height; ++y) {
+      Quantize(image.Pixel(0, std::min(y, image.height - 1)), samples.size(), samples.data());
+      auto* row =
+          reinterpret_cast<Sample*>(rgb_->data[0] + static_cast<ptrdiff_t>(y) * rgb_->linesize[0]);
+      for (int x = 0; x < rgb_->width; ++x) {
+        const Sample* pixel = &samples[std::min(x, image.width - 1) * image.channels];
+        for (int c = 0; c < 3; ++c) row[3 * x + c] = pixel[c * step];
+      }
+    }
+  }
+
   void OpenEncoder(bool prores, const PlateInfo& info) {
     constexpr int kLargestTerm = 60000;
     const AVCodecID id = prores ? AV_CODEC_ID_PRORES : AV_CODEC_ID_H264;

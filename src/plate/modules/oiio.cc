@@ -173,7 +173,8 @@ OIIO::ImageSpec SpecFor(std::string_view format, const Image& image,
   spec.attribute("PixelAspectRatio", static_cast<float>(options.pixel_aspect));
   if (format == "openexr") {
     spec.set_format(OIIO::TypeHalf);
-    spec.attribute("compression", "zip");
+    // Only a matte names its channels. It is nearly all flat, which suits the quicker run lengths.
+    spec.attribute("compression", options.channel_names.empty() ? "zip" : "rle");
     if (!options.channel_names.empty()) spec.channelnames = options.channel_names;
     spec.alpha_channel = spec.channelindex("A");
   } else if (format == "dpx") {

@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "engine/lift_files.h"
 #include "engine/lift_tracker.h"
+#include "engine/outlines.h"
 #include "evidence/places.h"
 #include "lift/csv.h"
 #include "plate/image_file.h"
@@ -20,26 +21,15 @@ namespace {
 constexpr int kShortestTrack = 10;
 // New features start all through a shot, so without a limit the work would grow as its square.
 constexpr long kMostFeatures = 1000;
-constexpr double kFlattening = 0.25;  // Pixels.
 
 CurvePlace PlaceOfPoint(const Topology& topology, int point) {
   return point < topology.NumSegments() ? CurvePlace{point, 0} : CurvePlace{point - 1, 1};
 }
 
-Polyline LineOf(const Project& project, const Shape& shape, int frame) {
-  return {Flatten(shape.topology, WorldOutline(project, shape, frame).controls, kFlattening),
-          shape.topology.closed};
-}
-
 TrackedRegion RegionOf(const Project& project, const Shot& shot, const Shape& shape, int frame) {
-  TrackedRegion region{LineOf(project, shape, frame), {}};
-  for (const Id id : shape.settings.occluders) {
-    const Shape* occluder = FindShape(project, id);
-    if (occluder && !occluder->keys.empty() && occluder->topology.closed &&
-        Lifetime(*occluder, shot.frames).Contains(frame)) {
-      region.occluders.push_back(LineOf(project, *occluder, frame));
-    }
-  }
+  TrackedRegion region{FlatOutline(project, shape, frame),
+                       OccluderOutlines(project, shot, shape, frame)};
+  std::erase_if(region.occluders, [](const Polyline& line) { return !line.closed; });
   return region;
 }
 

@@ -1,3 +1,5 @@
+#include <resolv.h>
+
 #include <algorithm>
 #include <numeric>
 
@@ -21,18 +23,9 @@ constexpr double kLostInTargets = 1e-8;
 constexpr int kMaxTargets = 128;
 
 std::string Base64(std::string_view bytes) {
-  constexpr std::string_view kDigits =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string text;
-  for (; !bytes.empty(); bytes.remove_prefix(std::min<std::size_t>(bytes.size(), 3))) {
-    unsigned bits = 0;
-    for (std::size_t i = 0; i < 3; ++i) {
-      bits = bits << 8 | (i < bytes.size() ? static_cast<unsigned char>(bytes[i]) : 0U);
-    }
-    for (std::size_t i = 0; i < 4; ++i) {
-      text += i <= bytes.size() ? kDigits[bits >> (18 - 6 * i) & 63] : '=';
-    }
-  }
+  std::string text(4 * (bytes.size() / 3 + 1) + 1, 0);
+  text.resize(b64_ntop(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(),
+                       text.data(), text.size()));
   return text;
 }
 

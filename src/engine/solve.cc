@@ -7,6 +7,7 @@
 
 #include "base/parallel.h"
 #include "engine/guide.h"
+#include "engine/outlines.h"
 #include "engine/spans.h"
 #include "evidence/span_evidence.h"
 #include "plate/frame_cache.h"
@@ -123,20 +124,6 @@ class Batch {
     return std::ranges::all_of(spans_, fits) ? cached : shot_.plate;
   }
 
-  std::vector<Polyline> Occluders(const Shape& shape, int frame) const {
-    std::vector<Polyline> outlines;
-    for (const Id id : shape.settings.occluders) {
-      const Shape* occluder = FindShape(project_, id);
-      if (!occluder || occluder->keys.empty() || !Lifetime(*occluder, shot_.frames).Contains(frame))
-        continue;
-      const Topology& topology = occluder->topology;
-      outlines.push_back(
-          {Flatten(topology, WorldOutline(project_, *occluder, frame).controls, 0.25),
-           topology.closed});
-    }
-    return outlines;
-  }
-
   EvidenceRequest Request(const SpanJob& job) const {
     const Shape& shape = job.shape->shape;
     const SolveSettings& settings = shape.settings;
@@ -148,7 +135,8 @@ class Batch {
             .use_flow = options_.sources.flow,
             .use_edges = options_.sources.edges && settings.use_edges &&
                          settings.method == SolveMethod::kRotofold,
-            .occluders = [this, &shape](int frame) { return Occluders(shape, frame); },
+            .occluders = [this, &shape](
+                             int frame) { return OccluderOutlines(project_, shot_, shape, frame); },
             .guide = job.shape->guide.get()};
   }
 

@@ -21,9 +21,14 @@ std::string DescribeJsonError(std::string_view text) {
     size_t offset = 0;
     std::string cause;
 
-    bool parse_error(size_t at, const std::string& /*token*/, const Json::exception& error) {
+    bool parse_error(size_t at, const std::string& token, const Json::exception& error) {
       offset = at;
       cause = error.what();
+      // It quotes all since the last string or number, which says less than the column does.
+      const std::string quote = "; last read: '" + token + "'";
+      if (const size_t found = cause.find(quote); found != std::string::npos) {
+        cause.erase(found, quote.size());
+      }
       return false;
     }
   } checker;

@@ -202,7 +202,7 @@ void ReadItems(const std::optional<JsonValue>& list, size_t limit, const auto& r
 
 Project ReadProject(const JsonValue& root, const std::filesystem::path& path) {
   std::string_view format;
-  if (root.json["format"].get(format) || format != "rotofold") {
+  if (root.json["format"].get(format) || LowerCase(std::string(format)) != "rotofold") {
     root.Fail(R"(not a Rotofold project: it lacks "format": "rotofold")");
   }
   JsonFields fields(root);

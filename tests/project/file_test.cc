@@ -199,6 +199,7 @@ TEST(ProjectFile, ReadsFilesAsPeopleTypeThem) {
   const Project clean = Parse(Document(R"("shapes": [{"basis": "bspline", "keys": [
       {"frame": -1, "points": [[10, 2]]}, {"frame": 9, "points": [[5, 5]]}]}])"));
   EXPECT_TRUE(typed == clean);
+  EXPECT_TRUE(Parse(R"({"format": "Rotofold", "version": 1})") == Project());
 }
 
 TEST(ProjectFile, NamesThePlaceAndCauseOfEachFault) {
@@ -206,6 +207,7 @@ TEST(ProjectFile, NamesThePlaceAndCauseOfEachFault) {
   const std::vector<std::pair<std::string, std::string>> faults = {
       {"", "line 1, column 1"},
       {"{\n  \"format\": \"rotofold\",\n  }", "malformed JSON: line 3, column 3"},
+      {"{\"size\"\n: [\n1, NaN]}", "line 3, column 4: invalid literal"},
       {"\xFF\xFE{", "UTF-16 text is damaged at byte 2"},
       {std::string(100'000, '[') + std::string(100'000, ']'), "nest over"},
       {"[1]", "not a Rotofold project"},

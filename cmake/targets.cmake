@@ -52,6 +52,10 @@ function(rotofold_test name)
   target_link_libraries(${name}_test PRIVATE rotofold_test_support ${ARGN})
   # Test bodies are slow to optimise and quick to run.
   target_compile_options(${name}_test PRIVATE -O0)
+  set(seconds 300)
+  if(ROTOFOLD_SANITIZE)
+    set(seconds 3000)
+  endif()
   gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
-    TEST_PREFIX ${name}. PROPERTIES TIMEOUT 300)
+    TEST_PREFIX ${name}. PROPERTIES TIMEOUT ${seconds})
 endfunction()

@@ -94,4 +94,32 @@ std::vector<SolvedGap> PreviewShape(const Project& project, const Shot& shot, co
   return WithLockedFramesBeyond(std::move(solution), shape, shot.frames);
 }
 
+std::optional<FrameRange> FramesNearKeys(const Project& project, const Shape& shape,
+                                         FrameRange shot) {
+  constexpr int kBeyondKeys = 24;
+  constexpr int kWorthPuttingOff = 2 * kBeyondKeys;
+  if (shape.keys.empty()) return {};
+  const FrameRange near = Intersection(
+      shot, {shape.keys.front().frame - kBeyondKeys, shape.keys.back().frame + kBeyondKeys});
+  int later = 0;
+  for (const FrameRange gap : StaleGaps(project, shape, shot)) {
+    const FrameRange now = Intersection(gap, near);
+    later += gap.size() - (now.empty() ? 0 : now.size());
+  }
+  return later > kWorthPuttingOff && !near.empty() ? std::optional(near) : std::nullopt;
+}
+
+std::vector<SolvedGap> WithPart(std::vector<SolvedGap> solution, std::span<const SolvedGap> part) {
+  for (const SolvedGap& solved : part) {
+    const auto gap = std::ranges::find_if(solution, [&](const SolvedGap& other) {
+      return other.inputs == 0 && Intersection(other.Range(), solved.Range()) == solved.Range();
+    });
+    if (gap == solution.end()) continue;
+    std::vector<SolvedFrame> frames = *gap->frames;
+    std::ranges::copy(*solved.frames, frames.begin() + (solved.first - gap->first));
+    *gap = gap->Range() == solved.Range() ? solved : SolvedGap{gap->first, std::move(frames)};
+  }
+  return solution;
+}
+
 }  // namespace rotofold

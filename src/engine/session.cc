@@ -144,25 +144,35 @@ void Session::Publish() {
 }
 
 void Session::QueueSolves(std::span<const Id> first) {
-  solve_queue_.assign(first.begin(), first.end());
+  solve_queue_.clear();
+  for (const bool near_keys : {true, false}) {
+    for (const Id id : first) solve_queue_.push_back({id, near_keys});
+  }
   for (const Shape& shape : project_.shapes) {
-    if (!shape.solution.empty()) solve_queue_.push_back(shape.id);
+    if (!shape.solution.empty()) solve_queue_.push_back({shape.id});
   }
 }
 
 void Session::StartNextSolve() {
   while (!solver_.busy() && !solve_queue_.empty()) {
-    const Shape* shape = FindShape(*snapshot_, solve_queue_.front());
+    const DueSolve due = solve_queue_.front();
     solve_queue_.pop_front();
+    const Shape* shape = FindShape(*snapshot_, due.shape);
     if (!shape || StaleGaps(*snapshot_, *shape, shot_.frames).empty()) continue;
+    Shot shot = shot_;
+    if (due.near_keys) {
+      const std::optional<FrameRange> near = FramesNearKeys(*snapshot_, *shape, shot.frames);
+      if (!near) continue;
+      shot.frames = *near;
+    }
     solving_ = shape->id;
     const SolveOptions options = {.only_stale = true, .device = options_.device};
-    solver_.Start([this, from = snapshot_, shot = shot_, shape, options](Progress& progress) {
-      return [this, from, shape, solved = SolveShape(*from, shot, *shape, options, progress)] {
+    solver_.Start([this, from = snapshot_, shot, shape, due, options](Progress& progress) {
+      return [this, from, shape, due, solved = SolveShape(*from, shot, *shape, options, progress)] {
         // A result for any other problem than the present one is dropped.
         Shape* now = FindShape(project_, shape->id);
         if (!now || !SolveAlike(*now, *shape)) return;
-        now->solution = solved;
+        now->solution = due.near_keys ? WithPart(now->solution, solved) : solved;
         history_.Amend(project_);
         Publish();
       };

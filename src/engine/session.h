@@ -80,6 +80,11 @@ class Session {
   void AutosaveNow();
 
  private:
+  struct DueSolve {
+    Id shape = kNoId;
+    bool near_keys = false;  // Only FramesNearKeys.
+  };
+
   Shot ShotFor(const Project& project) const;
   // Returns the shapes that it gave a preview.
   std::vector<Id> Preview(std::span<const Id> solve);
@@ -100,7 +105,7 @@ class Session {
   bool drafting_ = false;
   bool modified_ = false;
 
-  std::deque<Id> solve_queue_;
+  std::deque<DueSolve> solve_queue_;
   Id solving_ = kNoId;
   Autosave autosave_;
   bool autosave_due_ = false;

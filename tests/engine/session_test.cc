@@ -5,6 +5,7 @@
 
 #include <csignal>
 #include <random>
+#include <thread>
 
 #include "engine/render.h"
 #include "engine/solve.h"
@@ -18,6 +19,7 @@
 #include "support/files.h"
 #include "support/read_only.h"
 #include "support/sample_project.h"
+#include "synthetic/synthetic_shot.h"
 
 namespace rotofold {
 namespace {
@@ -68,6 +70,29 @@ TEST_P(SessionTest, AnEditChangesOnlyTheGapsThatTouchIt) {
     }
     session->Undo();
   }
+}
+
+TEST(Session, RefinesTheFramesNearTheKeysBeforeTheRestOfALongShot) {
+  const SyntheticShot synthetic = MakeSyntheticShot({.size = {160, 90}, .frames = 90});
+  Project project = synthetic.truth;
+  std::erase_if(project.shapes[0].keys, [](auto& key) { return key.frame != 0 && key.frame != 4; });
+  const Shot shot = MakeShot(project, synthetic.plate);
+  Session session(project, shot, {}, {"cpu"});
+  const Shape& shape = project.shapes[0];
+  session.Commit("solve", {&shape.id, 1});
+  while (!session.Poll()) std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  const Project early = session.project();
+  EXPECT_THAT(StaleGaps(early, early.shapes[0], shot.frames),
+              testing::ElementsAre(FrameRange{5, 89}));
+
+  session.Settle();
+  Progress progress;
+  EXPECT_EQ(session.project(), SolveProject(project, shot, {}, {.device = "cpu"}, progress));
+  const auto middle = [](const Project& from) {
+    return BoundingBox(OutlineAt(from.shapes[0], 14).controls).Center();
+  };
+  EXPECT_LT(Length(middle(early) - middle(session.project())), 0.5);
+  EXPECT_GT(Length(middle(early) - middle(project)), 2);
 }
 
 TEST_P(SessionTest, AnInsertedPointChangesNoCurveAndLeavesNothingToSolve) {

@@ -26,8 +26,10 @@ void SetPointer(Vec2 pointer, unsigned buttons) {
 }
 
 void ReloadFontTexture() {
-  ImGui_ImplOpenGL3_DestroyDeviceObjects();
-  ImGui_ImplOpenGL3_CreateDeviceObjects();
+  // The texture alone: 1.86 would take remade buffers to be as large as the old, and draw nothing.
+  ImGui_ImplOpenGL3_NewFrame();
+  ImGui_ImplOpenGL3_DestroyFontsTexture();
+  ImGui_ImplOpenGL3_CreateFontsTexture();
 }
 
 Field ActiveField() {

@@ -238,6 +238,16 @@ TEST_F(WindowTest, GoesToAFolderThatIsTypedIntoADialog) {
   EXPECT_TRUE(Eventually([&] { return fs::exists(folder_ / "elsewhere/frames.json"); }));
 }
 
+TEST_F(WindowTest, StillDrawsOnceANewLetterHasRebuiltTheFonts) {
+  Open(folder_ / "frames");
+  // The help sheet is the largest thing to draw, so no later frame makes ImGui's buffers grow.
+  desktop_->Keys({"F1"});
+  EXPECT_TRUE(Eventually([&] { return desktop_->Look().At(plate_.Center()) != kFootage; }));
+  desktop_->Keys({"F1"});
+  desktop_->Drop({folder_ / "\u10d0.json"});
+  Await(kErrorNotice, kViewer);
+}
+
 TEST(Fonts, BorrowLettersFromTheSystem) {
   constexpr ImWchar kGeorgianAn = 0x10d0;
   if (!SystemFonts().FaceWith(kGeorgianAn)) GTEST_SKIP() << "no font here has Georgian letters";

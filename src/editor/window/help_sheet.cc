@@ -5,22 +5,34 @@
 namespace rotofold {
 namespace {
 
-void HelpRow(std::string_view keys, std::string_view effect) {
-  const float start = ImGui::GetCursorPosX();
-  Label(keys, kAccentColor, Font::kSmall);
-  ImGui::SameLine();
-  ImGui::SetCursorPosX(std::max(ImGui::GetCursorPosX(), start + Scaled(132)));
-  Label(effect, kTextColor, Font::kSmall);
-}
+struct Section {
+  std::string_view title;
+  std::vector<std::pair<std::string, std::string_view>> rows;  // What to press, and its effect.
+};
 
-void HelpSection(std::string_view menu) {
-  Label(menu, kTextColor, Font::kBold);
+std::vector<Section> Sections() {
+  std::vector<Section> sections = {{"Pointer"}};
+  for (const auto& [gesture, effect] : PointerGestures())
+    sections[0].rows.emplace_back(gesture, effect);
   for (const Action& action : Actions()) {
-    if (action.menu != menu || action.keys.empty()) continue;
+    if (action.keys.empty()) continue;
+    if (sections.back().title != action.menu) sections.push_back({action.menu});
     std::string keys;
     for (const char letter : action.keys) keys += letter == ' ' ? " or " : std::string(1, letter);
-    HelpRow(keys, action.label);
+    sections.back().rows.emplace_back(keys, action.label);
   }
+  return sections;
+}
+
+void DrawSection(const Section& section) {
+  Label(section.title, kTextColor, Font::kBold);
+  ImGui::BeginGroup();
+  for (const auto& [keys, effect] : section.rows) Label(keys, kAccentColor, Font::kSmall);
+  ImGui::EndGroup();
+  ImGui::SameLine(0, Scaled(10));
+  ImGui::BeginGroup();
+  for (const auto& [keys, effect] : section.rows) Label(effect, kTextColor, Font::kSmall);
+  ImGui::EndGroup();
   ImGui::Dummy({0, Scaled(8)});
 }
 
@@ -28,25 +40,19 @@ void HelpSection(std::string_view menu) {
 
 void DrawHelpSheet() {
   // Sections fill columns of about this many lines.
-  constexpr int kColumnLines = 31;
+  constexpr size_t kColumnLines = 28;
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {Scaled(6), Scaled(3)});
   ImGui::BeginGroup();
-  Label("Pointer", kTextColor, Font::kBold);
-  for (const PointerHelp& help : PointerGestures()) HelpRow(help.gesture, help.effect);
-  ImGui::Dummy({0, Scaled(8)});
-  auto lines = std::ssize(PointerGestures());
-  std::string_view menu;
-  for (const Action& action : Actions()) {
-    if (std::exchange(menu, action.menu) == action.menu) continue;
-    const auto length = std::ranges::count(Actions(), menu, &Action::menu);
-    if (lines + length > kColumnLines) {
+  size_t lines = 0;
+  for (const Section& section : Sections()) {
+    if (lines + section.rows.size() > kColumnLines) {
       ImGui::EndGroup();
-      ImGui::SameLine(0, Scaled(24));
+      ImGui::SameLine(0, Scaled(16));
       ImGui::BeginGroup();
       lines = 0;
     }
-    HelpSection(menu);
-    lines += length;
+    DrawSection(section);
+    lines += section.rows.size();
   }
   ImGui::EndGroup();
   ImGui::PopStyleVar();

@@ -103,7 +103,8 @@ Tool Intelligent(const LoadedShot& loaded, int frame) {
       if (!shape.solution.empty())
         shape.solution = PreviewShape(loaded.project, loaded.shot, before, shape);
     }
-    return IntelligentDrag(loaded.project, shape, frame, std::array{point}, {}).Step(offset);
+    return IntelligentDrag(loaded.project, loaded.shot, shape, frame, std::array{point}, {})
+        .Step(offset);
   };
 }
 

@@ -69,8 +69,8 @@ Reshape::Change DragIntelligently(const Editor& editor, Vec2 from) {
       std::vector<int> dragged;
       std::ranges::set_difference(held.points, pins, std::back_inserter(dragged));
       if (dragged.empty()) throw Error("a pinned point stays put; press P to free it");
-      drags->try_emplace(id, *editor.session().snapshot(), held.shape, editor.frame(), dragged,
-                         pinned);
+      drags->try_emplace(id, *editor.session().snapshot(), editor.session().shot(), held.shape,
+                         editor.frame(), dragged, pinned);
     }
     const Homography to_image = editor.ToWindow().Inverse();
     return drags->at(id).Step(to_image(pointer.position) - to_image(from));

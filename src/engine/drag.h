@@ -3,7 +3,7 @@
 #include <memory>
 #include <span>
 
-#include "project/document.h"
+#include "engine/shot.h"
 
 namespace rotofold {
 
@@ -11,8 +11,9 @@ namespace rotofold {
 // quick.
 class IntelligentDrag {
  public:
-  // `dragged` and `pinned` are point indices.
-  IntelligentDrag(const Project& project, const Shape& shape, int frame,
+  // `dragged` and `pinned` are point indices. A lone point on a closed shape also draws its
+  // surroundings onto the footage's edge, for which the frame is read.
+  IntelligentDrag(const Project& project, const Shot& shot, const Shape& shape, int frame,
                   std::span<const int> dragged, std::span<const int> pinned);
   ~IntelligentDrag();
 

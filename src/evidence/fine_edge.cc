@@ -1,5 +1,7 @@
 #include "evidence/fine_edge.h"
 
+#include <numeric>
+
 #include "evidence/profile.h"
 #include "spline/curve.h"
 
@@ -112,6 +114,12 @@ std::vector<double> EdgePresence(const ColorPlanes& picture, const Polyline& key
   for (double& value : presence)
     value = std::clamp((value - kAbsent) / (kPresent - kAbsent), 0.0, 1.0);
   return presence;
+}
+
+bool IsLoose(std::span<const double> presence) {
+  constexpr double kLeastMean = 0.2;
+  return std::reduce(presence.begin(), presence.end()) <
+         kLeastMean * static_cast<double>(presence.size());
 }
 
 }  // namespace rotofold

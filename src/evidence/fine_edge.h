@@ -26,4 +26,7 @@ EdgeOffsets LearnHabit(std::span<const EdgeOffsets> on_keys);
 std::vector<double> EdgePresence(const ColorPlanes& picture, const Polyline& key,
                                  const Palette& palette);
 
+// Whether a shape with this presence follows no edge.
+bool IsLoose(std::span<const double> presence);
+
 }  // namespace rotofold

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "evidence/offset_search.h"
 #include "evidence/profile.h"
 
 namespace rotofold {
@@ -11,7 +12,7 @@ namespace {
 constexpr int kCount = 2 * Ridge::kReach;  // Samples across the stroke, a pixel apart.
 constexpr int kWidest = 7;
 constexpr int kFirst = kWidest + 1;
-constexpr int kOffsets = kCount - 2 * kFirst - 1;
+static_assert(kCount == 2 * (kFirst + kOffsetReach + 1));
 constexpr float kFaint = 20;        // A colour difference.
 constexpr float kStrayCost = 0.01;  // For each pixel of offset, where a perfect ridge gains 1.
 constexpr float kKinkCost = 0.06;
@@ -91,37 +92,17 @@ float Ridge::Likeness(int place, Color middle, Color left, Color right) const {
 }
 
 Polyline Ridge::SnapAcross(const ColorPlanes& picture, const Polyline& line) const {
-  constexpr int kMiddle = kOffsets / 2;
-  std::vector<std::array<float, kOffsets>> costs(line.size());
+  std::vector<OffsetCosts> costs(line.size());
   for (int i = 0; i < line.size(); ++i) {
     const Profile profile = SampleProfile<kCount>(picture, line.points[i], line.Normal(i));
-    for (int k = 0; k < kOffsets; ++k) {
+    for (int k = 0; k <= 2 * kOffsetReach; ++k) {
       const auto [middle, left, right] = MiddleAndFlanks(profile, kFirst + k, half_width_);
       const float likeness = static_cast<float>(presence_[i]) * Likeness(i, middle, left, right);
-      costs[i][k] = kStrayCost * std::abs(k - kMiddle) - std::tanh(likeness);
+      costs[i][k] = kStrayCost * std::abs(k - kOffsetReach) - std::tanh(likeness);
     }
   }
-  // Dynamic programming along the stroke.
-  const auto kink = [](int a, int b) { return kKinkCost * (a - b) * (a - b); };
-  std::vector<std::array<float, kOffsets>> totals = costs;
-  const auto best_before = [&](int i, int k) {
-    std::pair<float, int> best = {std::numeric_limits<float>::infinity(), k};
-    for (int j = std::max(k - 3, 0); j < std::min(k + 4, kOffsets); ++j)
-      best = std::min(best, {totals[i - 1][j] + kink(j, k), j});
-    return best;
-  };
-  for (int i = 1; i < line.size(); ++i) {
-    for (int k = 0; k < kOffsets; ++k) totals[i][k] += best_before(i, k).first;
-  }
-  std::vector<double> offsets(line.size());
-  int k = static_cast<int>(std::ranges::min_element(totals.back()) - totals.back().begin());
-  for (int i = line.size() - 1; i >= 0; --i) {
-    const auto cost = [&](int j) { return costs[i][std::clamp(j, 0, kOffsets - 1)]; };
-    const double curvature = std::max(cost(k - 1) - 2 * cost(k) + cost(k + 1), 0.02F);
-    offsets[i] = k - kMiddle + std::clamp((cost(k - 1) - cost(k + 1)) / (2 * curvature), -1.0, 1.0);
-    if (i > 0) k = best_before(i, k).second;
-  }
-  offsets = SmoothedAlong(offsets, line.closed, kRidgeSmoothing);
+  const std::vector<double> offsets =
+      SmoothedAlong(CheapestOffsets(costs, kKinkCost), line.closed, kRidgeSmoothing);
   Polyline snapped = line;
   for (int i = 0; i < line.size(); ++i) snapped.points[i] += offsets[i] * line.Normal(i);
   return snapped;

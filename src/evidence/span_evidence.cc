@@ -1,7 +1,6 @@
 #include "evidence/span_evidence.h"
 
 #include <algorithm>
-#include <numeric>
 
 #include "base/parallel.h"
 #include "evidence/passes.h"
@@ -12,7 +11,6 @@ namespace rotofold {
 namespace {
 
 constexpr float kLeastPresence = 0.02;
-constexpr float kLoosePresence = 0.2;  // The mean below which a shape follows no edge.
 
 std::vector<MotionModel> ModelsToTry(const EvidenceRequest& request) {
   if (request.motion != MotionModel::kAuto) return {request.motion};
@@ -79,7 +77,7 @@ Palette SpanEvidence::StudyKeys(const Path& keys) {
     std::ranges::transform(presence_, EdgePresence(pictures[k], keys[k], palette),
                            presence_.begin(), std::ranges::max);
   }
-  loose_ = std::reduce(presence_.begin(), presence_.end()) < kLoosePresence * places_.size();
+  loose_ = IsLoose(presence_);
   return palette;
 }
 

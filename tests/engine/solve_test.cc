@@ -280,12 +280,35 @@ TEST_F(SolveTest, APreviewBendsOnlyTheGapsBesideTheEditAndKeepsTheirMotion) {
 
 TEST_F(SolveTest, ADragLandsExactlyHoldsPinsAndStartsFromTheOutlineAsItIs) {
   const Outline before = OutlineAt(shape(), 3);
-  const IntelligentDrag drag(project, shape(), 3, std::array{5}, std::array{7});
+  const IntelligentDrag drag(project, shot, shape(), 3, std::array{5}, std::array{7});
   EXPECT_EQ(drag.Step({}), before);
   const Outline after = drag.Step({9, -4});
   EXPECT_LT(Length(after.controls[3 * 5] - before.controls[3 * 5] - Vec2{9, -4}), 1e-9);
   EXPECT_EQ(after.controls[3 * 7], before.controls[3 * 7]);
   EXPECT_NE(after.controls[3 * 4], before.controls[3 * 4]);
+}
+
+TEST_F(SolveTest, ADragDrawsItsNeighboursOntoTheEdgeUnlessTheShapeFollowsNone) {
+  const auto dragged = [&](size_t index, int point, Vec2 offset, bool use_edges) {
+    Shape changed = project.shapes[index];
+    changed.settings.use_edges = use_edges;
+    return IntelligentDrag(project, shot, changed, 0, std::array{point}, {}).Step(offset);
+  };
+  // Three points along the belly, two of them off one way and the middle one the other.
+  const Vec2 error = {0, 3};
+  Outline spoilt = TrueKey(0).value;
+  for (int i = 3 * 17; i < 3 * 20; ++i) spoilt.controls[i] += i / 3 == 18 ? error : -error;
+  std::array<double, 2> misses = {};
+  for (const bool use_edges : {false, true}) {
+    shape().keys[0].value = spoilt;
+    shape().keys[0].value = dragged(0, 18, -error, use_edges);
+    misses[use_edges ? 1 : 0] = Miss(0);
+  }
+  EXPECT_LT(misses[1], 0.5 * misses[0]);
+
+  Generate({.frames = 2, .style = TruthStyle::kStudio});
+  const size_t garbage = project.shapes.size() - 1;
+  EXPECT_EQ(dragged(garbage, 2, error, true), dragged(garbage, 2, error, false));
 }
 
 TEST_F(SolveTest, SuggestsTheGapWhereTheFootageMisleads) {

@@ -28,11 +28,11 @@ constexpr double kAimingDistance = 5;
 constexpr double kCornerHandle = 0.05;
 
 // The change of colour at each whole offset along a place's normal.
-std::array<Color, 2 * kOffsetReach + 1> Changes(const ColorPlanes& picture, const Polyline& line,
-                                                int place) {
+std::array<LumaChroma, 2 * kOffsetReach + 1> Changes(const ColorPlanes& picture,
+                                                     const Polyline& line, int place) {
   constexpr int kCount = 40;
   const std::array profile = SampleProfile<kCount>(picture, line[place], line.Normal(place));
-  std::array<Color, 2 * kOffsetReach + 1> changes;
+  std::array<LumaChroma, 2 * kOffsetReach + 1> changes;
   for (int k = 0; k < std::ssize(changes); ++k) {
     const int at = kCount / 2 - kOffsetReach + k;
     changes[k] = profile[at - 2] + profile[at - 1] - profile[at] - profile[at + 1];
@@ -87,7 +87,7 @@ void EdgeMagnet::AimHandles(std::vector<Vec2>& controls, double distance) const 
 }
 
 std::vector<double> EdgeMagnet::FindEdge(const Polyline& line, double distance) const {
-  const Color shown = Changes(picture_, line, kMiddle)[kOffsetReach];
+  const LumaChroma shown = Changes(picture_, line, kMiddle)[kOffsetReach];
   const double shown_strength = std::sqrt(Dot(shown, shown) + kFaint * kFaint);
   // A point that is dropped on no edge asks for none.
   const double wanted = 1 - std::pow(kFaint / shown_strength, 2);

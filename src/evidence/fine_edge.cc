@@ -31,23 +31,23 @@ Edge MeasureEdge(const ColorPlanes& picture, Vec2 point, Vec2 normal, double rea
   constexpr int kEnd = 3;
   const double step = 2 * reach / (kCount - 1);
   const std::array profile = SampleProfile<kCount>(picture, point, step * normal);
-  Color near;
-  Color far;
+  LumaChroma near;
+  LumaChroma far;
   for (int i = 0; i < kEnd; ++i) {
     near = near + 1.0F / kEnd * profile[i];
     far = far + 1.0F / kEnd * profile[kCount - 1 - i];
   }
-  const Color change = near - far;
+  const LumaChroma change = near - far;
   const float contrast = Dot(change, change) + 1;
   double covered = 0;
   double rough = kColorNoise * kColorNoise;
   float lowest = 1;
-  for (const Color color : profile) {
+  for (const LumaChroma color : profile) {
     const float share = std::clamp(Dot(color - far, change) / contrast, 0.0F, 1.0F);
     covered += share;
     // What a steady fade from one colour to the other does not explain.
     lowest = std::min(lowest, share);
-    const Color stray = color - (far + lowest * change);
+    const LumaChroma stray = color - (far + lowest * change);
     rough += Dot(stray, stray) / kCount;
   }
   return {(covered - kCount / 2.0) * step, std::min(reach * reach * rough / contrast, kUnknown)};

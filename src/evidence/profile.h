@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "evidence/color.h"
+#include "evidence/luma_chroma.h"
 #include "evidence/polyline.h"
 #include "evidence/row.h"
 
@@ -10,9 +10,9 @@ namespace rotofold {
 
 // The colours at `kCount` even steps along a line through `center`, which lies midway.
 template <int kCount>
-std::array<Color, kCount> SampleProfile(const ColorPlanes& picture, Vec2 center, Vec2 step) {
+std::array<LumaChroma, kCount> SampleProfile(const ColorPlanes& picture, Vec2 center, Vec2 step) {
   static_assert(kCount % kRowLength == 0);
-  std::array<Color, kCount> profile;
+  std::array<LumaChroma, kCount> profile;
   Vectorized([&] {
     for (int first = 0; first < kCount; first += kRowLength) {
       const Row along = Row{0, 1, 2, 3, 4, 5, 6, 7} + (first - (kCount - 1) / 2.0F);

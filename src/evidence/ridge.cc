@@ -23,15 +23,15 @@ constexpr int kEndRadius = 8;
 constexpr int kEndReach = 12;
 constexpr float kOverhangCost = 0.002;
 
-using Profile = std::array<Color, kCount>;
+using Profile = std::array<LumaChroma, kCount>;
 
 // Samples lie half a pixel either side of the line, so the middle is between `i` and the next.
-std::array<Color, 3> MiddleAndFlanks(const Profile& profile, int i, int half_width) {
+std::array<LumaChroma, 3> MiddleAndFlanks(const Profile& profile, int i, int half_width) {
   return {0.5F * (profile[i] + profile[i + 1]), profile[i - half_width - 1],
           profile[i + half_width + 2]};
 }
 
-Color Contrast(const Profile& profile, int i, int half_width) {
+LumaChroma Contrast(const Profile& profile, int i, int half_width) {
   const auto [middle, left, right] = MiddleAndFlanks(profile, i, half_width);
   return middle - 0.5F * (left + right);
 }
@@ -65,7 +65,7 @@ Ridge::Ridge(const ColorPlanes& picture, const Polyline& key)
   for (int half_width = 1; half_width <= kWidest; ++half_width) {
     // A wider one must be clearly better.
     constexpr float kMargin = 1.15;
-    Color sum;
+    LumaChroma sum;
     for (const Profile& profile : profiles) sum = sum + Contrast(profile, kMiddle, half_width);
     if (Dot(sum, sum) <= kMargin * best) continue;
     best = Dot(sum, sum);
@@ -73,7 +73,7 @@ Ridge::Ridge(const ColorPlanes& picture, const Polyline& key)
   }
   for (int i = 0; i < key.size(); ++i) {
     constexpr int kNeighbours = 4;
-    Color sum;
+    LumaChroma sum;
     for (int k = i - kNeighbours; k <= i + kNeighbours; ++k)
       sum = sum + Contrast(profiles[key.Wrap(k)], kMiddle, half_width_);
     contrast_.push_back(1.0F / (2 * kNeighbours + 1) * sum);
@@ -85,8 +85,8 @@ Ridge::Ridge(const ColorPlanes& picture, const Polyline& key)
 }
 
 // About 1 on the ridge. It must stand out on both sides, or any edge would do.
-float Ridge::Likeness(int place, Color middle, Color left, Color right) const {
-  const Color contrast = contrast_[place];
+float Ridge::Likeness(int place, LumaChroma middle, LumaChroma left, LumaChroma right) const {
+  const LumaChroma contrast = contrast_[place];
   return std::min(Dot(middle - left, contrast), Dot(middle - right, contrast)) /
          (Dot(contrast, contrast) + kFaint * kFaint);
 }

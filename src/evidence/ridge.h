@@ -1,6 +1,6 @@
 #pragma once
 
-#include "evidence/color.h"
+#include "evidence/luma_chroma.h"
 #include "evidence/plane.h"
 #include "evidence/polyline.h"
 
@@ -29,7 +29,7 @@ class Ridge {
   // How much of a ridge there is at each pixel along the tangent, out through one end.
   using EndProfile = std::array<float, 2 * kReach>;
 
-  float Likeness(int place, Color middle, Color left, Color right) const;
+  float Likeness(int place, LumaChroma middle, LumaChroma left, LumaChroma right) const;
   Polyline SnapAcross(const ColorPlanes& picture, const Polyline& line) const;
   // `end` is 0 for the first place and 1 for the last.
   EndProfile ProfileAtEnd(const ColorPlanes& picture, const Polyline& line, int end) const;
@@ -37,7 +37,7 @@ class Ridge {
 
   int half_width_ = 1;
   // For each place, the stroke's colour less its surroundings'.
-  std::vector<Color> contrast_;
+  std::vector<LumaChroma> contrast_;
   std::vector<double> presence_;
   std::vector<double> lengths_;  // Along the key, to each place.
   std::array<EndProfile, 2> ends_;

@@ -103,13 +103,14 @@ void SpanEvidence::RunPasses(const PassContext& context, const Path& keys, Progr
   const auto combine = [&](const auto& path_of) {
     // Only an outline that follows an edge has anything to slide along.
     return two_way ? Blend(path_of(passes[0]), path_of(passes[1]), closed && !loose_)
-                   : Track{path_of(passes[0])};
+                   : TestedPath{path_of(passes[0])};
   };
 
   for (size_t m = 0; m < models.size(); ++m) {
     // A more general model must earn its place.
     constexpr double kMargin = 0.95;
-    Track track = combine([m](const PassRecord& pass) -> const Path& { return pass.planar[m]; });
+    TestedPath track =
+        combine([m](const PassRecord& pass) -> const Path& { return pass.planar[m]; });
     if (m > 0 && !(track.MeanMiss() < kMargin * planar_.MeanMiss())) continue;
     planar_ = std::move(track);
     motion_ = models[m];

@@ -63,7 +63,7 @@ class SpanEvidence {
   void StudyEdges(const Path& keys);
   std::vector<Polyline> Occluders(int frame) const;
   EdgeOffsets MeasureEdgesOn(int t, const Polyline& line) const;
-  double TrackVariance(const Track& track, int t, int place) const;
+  double TrackVariance(const TestedPath& track, int t, int place) const;
   Vec2 Motion(int t, int place) const;
   void SightTracks(int t, std::vector<Sighting>& sightings) const;
   void SightNeighbours(int t, const ShotSolver& estimate, std::vector<Sighting>& sightings) const;
@@ -77,9 +77,9 @@ class SpanEvidence {
   mutable WorkingFootage footage_;
   MotionModel motion_ = MotionModel::kSimilarity;
   std::vector<bool> blind_;  // The frames on which the footage says nothing.
-  Track flow_;
-  Track planar_;
-  std::vector<Track> tracks_;
+  TestedPath flow_;
+  TestedPath planar_;
+  std::vector<TestedPath> tracks_;
   std::vector<double> presence_;  // Of an edge, at each place.
   bool loose_ = false;            // The keys show an edge almost nowhere.
   // The rest is empty unless the picture or a guide gives outlines.

@@ -40,7 +40,7 @@ constexpr float kCorrectedShare = 0.5;
 
 }  // namespace
 
-double SpanEvidence::TrackVariance(const Track& track, int t, int place) const {
+double SpanEvidence::TrackVariance(const TestedPath& track, int t, int place) const {
   const int steps = request_.frames.size() - 1;
   if (track.squared_miss.empty()) {
     const int away = request_.anchors[0].frame == request_.frames.first ? t : steps - t;
@@ -56,7 +56,7 @@ double SpanEvidence::TrackVariance(const Track& track, int t, int place) const {
 }
 
 void SpanEvidence::SightTracks(int t, std::vector<Sighting>& sightings) const {
-  for (const Track& track : tracks_) {
+  for (const TestedPath& track : tracks_) {
     const Polyline& line = track.path[t];
     for (int i = 0; i < line.size(); ++i) {
       sightings.push_back(

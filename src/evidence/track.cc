@@ -18,19 +18,19 @@ std::vector<double> Slides(const Polyline& key, const Polyline& landed) {
 
 }  // namespace
 
-double Track::MeanMiss() const {
+double TestedPath::MeanMiss() const {
   double sum = 0;
   for (const double squared : squared_miss) sum += std::sqrt(squared);
   return sum / std::max<double>(squared_miss.size(), 1);
 }
 
-Track Blend(const Path& forward, const Path& backward, bool slide) {
+TestedPath Blend(const Path& forward, const Path& backward, bool slide) {
   const Polyline& first = forward.front();
   const Polyline& last = backward.back();
   const std::vector<double> none(first.size());
   const std::vector<double> forward_slides = slide ? Slides(last, forward.back()) : none;
   const std::vector<double> backward_slides = slide ? Slides(first, backward.front()) : none;
-  Track track{forward, std::vector<double>(first.size())};
+  TestedPath track{forward, std::vector<double>(first.size())};
   for (size_t t = 0; t < forward.size(); ++t) {
     const double u = static_cast<double>(t) / static_cast<double>(forward.size() - 1);
     for (int i = 0; i < first.size(); ++i) {
@@ -50,7 +50,7 @@ Track Blend(const Path& forward, const Path& backward, bool slide) {
   return track;
 }
 
-void AllowForBending(const Track& dense, Track& planar) {
+void AllowForBending(const TestedPath& dense, TestedPath& planar) {
   std::vector<double> parting(planar.squared_miss.size());
   for (size_t t = 0; t < planar.path.size(); ++t) {
     const Polyline& line = planar.path[t];

@@ -156,7 +156,7 @@ Outline OutlineThrough(const Part& part, const std::vector<Vec2>& points) {
   return outline;
 }
 
-Outline PosedOutline(const Part& part, const Pose& pose) {
+Outline PosedOutline(const Part& part, const Posture& pose) {
   std::vector<Vec2> points = part.points;
   for (Vec2& point : points) {
     point = part.kind == PartKind::kGarbage ? pose.placement()(point) : pose.ToImage(point);

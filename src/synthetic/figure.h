@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "spline/outline.h"
-#include "synthetic/pose.h"
+#include "synthetic/posture.h"
 
 namespace rotofold {
 
@@ -27,6 +27,6 @@ double HairWidth(Size size);
 
 // The part's smooth curve through `points`, one for each of its own.
 Outline OutlineThrough(const Part& part, const std::vector<Vec2>& points);
-Outline PosedOutline(const Part& part, const Pose& pose);
+Outline PosedOutline(const Part& part, const Posture& pose);
 
 }  // namespace rotofold

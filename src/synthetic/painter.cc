@@ -25,7 +25,7 @@ struct Coverage {
 // nodes that are needed are worked out.
 class RestMap {
  public:
-  RestMap(const Pose& pose, PixelRect rect, int spacing)
+  RestMap(const Posture& pose, PixelRect rect, int spacing)
       : pose_(pose),
         first_x_(rect.x / spacing),
         first_y_(rect.y / spacing),
@@ -49,7 +49,7 @@ class RestMap {
     return *node;
   }
 
-  const Pose& pose_;
+  const Posture& pose_;
   int first_x_, first_y_, spacing_, across_;
   std::vector<std::optional<Vec2>> nodes_;
 };
@@ -128,7 +128,7 @@ class Painter : public Plate {
   }
 
   // Its rectangle depends on the shapes alone, so that a region is an exact crop of the frame.
-  Coverage Cover(const Pose& pose, PartKind kind, Vec2 shift = {}, double feather = 0) const {
+  Coverage Cover(const Posture& pose, PartKind kind, Vec2 shift = {}, double feather = 0) const {
     std::vector<MatteShape> shapes;
     Box box;
     for (const Part& part : parts_) {
@@ -172,8 +172,8 @@ class Painter : public Plate {
 
   // About one for each pixel and a half that the fastest point moves while the shutter is open.
   int CountSamples(int frame) const {
-    const Pose open(options_, frame - options_.shutter / 720);
-    const Pose close(options_, frame + options_.shutter / 720);
+    const Posture open(options_, frame - options_.shutter / 720);
+    const Posture close(options_, frame + options_.shutter / 720);
     double travel = 0;
     for (const Part& part : parts_) {
       if (part.kind != PartKind::kSkin) continue;
@@ -197,7 +197,8 @@ class Painter : public Plate {
     };
     const Image& skin = textures().skin;
     for (int sample = 0; sample < samples; ++sample) {
-      const Pose pose(options_, frame + options_.shutter / 360 * ((sample + 0.5) / samples - 0.5));
+      const Posture pose(options_,
+                         frame + options_.shutter / 360 * ((sample + 0.5) / samples - 0.5));
       const Coverage body = Cover(pose, PartKind::kSkin);
       RestMap rest(pose, body.rect, std::max(static_cast<int>(unit_ / 160), 4));
       ForCovered(body, region, [&](int x, int y, float value) {

@@ -32,7 +32,7 @@ void Validate(const SyntheticOptions& options) {
 PixelRect BarOver(const Part& part, const SyntheticOptions& options) {
   Box swept;
   for (int frame = options.hidden.first; frame <= options.hidden.last; ++frame) {
-    const Outline outline = PosedOutline(part, Pose(options, frame));
+    const Outline outline = PosedOutline(part, Posture(options, frame));
     for (const Vec2 point : Flatten(part.topology, outline.controls, 0.1)) swept.Extend(point);
   }
   const PixelRect rect = PixelsAround(swept, 0.02 * options.size.height, options.size);
@@ -66,7 +66,7 @@ Project Truth(const SyntheticOptions& options) {
     if (part.kind == PartKind::kGarbage) shape.blend = BlendMode::kIntersect;
   }
   for (int frame = 0; frame < options.frames; ++frame) {
-    const Pose pose(options, frame);
+    const Posture pose(options, frame);
     for (size_t i = 0; i < parts.size(); ++i) {
       project.shapes[i].keys.push_back({frame, PosedOutline(parts[i], pose)});
     }

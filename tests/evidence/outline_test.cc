@@ -72,10 +72,10 @@ TEST(ElasticMatch, PairsNearestPointsWhereverTheCurvesStart) {
     EXPECT_LT(Length(source.At(match.in_source[j]) - target[j]), 4);
 }
 
-TEST(Track, PointsThatSlideBetweenKeysDoNotCutTheCorner) {
+TEST(TestedPath, PointsThatSlideBetweenKeysDoNotCutTheCorner) {
   const Path forward(3, Circle({0, 0}, 60));
   const Path backward(3, Circle({0, 0}, 60, 120, 0.8));
-  const Track track = Blend(forward, backward, /*slide=*/true);
+  const TestedPath track = Blend(forward, backward, /*slide=*/true);
   EXPECT_LT(track.MeanMiss(), 0.05);
   for (const Vec2 point : track.path[1].points) EXPECT_NEAR(Length(point), 60, 0.1);
 }

@@ -3,7 +3,7 @@
 #include "project/validate.h"
 #include "spline/curve.h"
 #include "support/errors.h"
-#include "synthetic/pose.h"
+#include "synthetic/posture.h"
 
 namespace rotofold {
 namespace {
@@ -22,7 +22,7 @@ double RmsDifference(const Image& a, const Image& b) {
 
 TEST(SyntheticShot, PoseHasAnExactInverse) {
   for (const double frame : {0.0, 5.5, 17.0}) {
-    const Pose pose({.seed = 3}, frame);
+    const Posture pose({.seed = 3}, frame);
     for (int i = 0; i < 2000; ++i) {
       const Vec2 rest = {std::fmod(0.618 * i, 2.4) - 1.4, std::fmod(0.0137 * i, 1.2) - 0.6};
       ASSERT_LT(Length(pose.ToRest(pose.ToImage(rest)) - rest), 1e-9);
@@ -38,8 +38,9 @@ TEST(SyntheticShot, TruthStaysOnItsFeatures) {
     for (const Shape& shape : truth.shapes) {
       if (shape.name == "garbage") continue;
       for (int segment = 0; segment < shape.topology.NumSegments(); ++segment) {
-        const Vec2 rest = Pose(options, 0).ToRest(TruePoint(shape, 0, {segment}));
-        ASSERT_LT(Length(Pose(options, 12).ToImage(rest) - TruePoint(shape, 12, {segment})), 1e-3);
+        const Vec2 rest = Posture(options, 0).ToRest(TruePoint(shape, 0, {segment}));
+        ASSERT_LT(Length(Posture(options, 12).ToImage(rest) - TruePoint(shape, 12, {segment})),
+                  1e-3);
       }
     }
   }

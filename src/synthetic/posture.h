@@ -10,9 +10,9 @@ namespace rotofold {
 double PixelsPerRestUnit(Size size);
 
 // The figure's deformation at one time: a map from rest space to pixels, with an exact inverse.
-class Pose {
+class Posture {
  public:
-  Pose(const SyntheticOptions& options, double frame);
+  Posture(const SyntheticOptions& options, double frame);
 
   Vec2 ToImage(Vec2 rest) const;
   Vec2 ToRest(Vec2 pixel) const;

@@ -1,4 +1,4 @@
-#include "synthetic/pose.h"
+#include "synthetic/posture.h"
 
 #include <numbers>
 #include <random>
@@ -21,7 +21,7 @@ double GroundSpeed(const SyntheticOptions& options) {
   return 0.012 * options.speed * PixelsPerRestUnit(options.size);
 }
 
-Pose::Pose(const SyntheticOptions& options, double frame) {
+Posture::Posture(const SyntheticOptions& options, double frame) {
   std::mt19937 random(options.seed);
   const auto uniform = [&] { return static_cast<double>(random()) / std::mt19937::max(); };
   const double strides = options.speed * frame / kStrideFrames;
@@ -64,7 +64,7 @@ Pose::Pose(const SyntheticOptions& options, double frame) {
   add({-0.1, 0}, {1, 0}, 0.4, kEverything, 0.2, 0);
 }
 
-Vec2 Pose::Joint::Apply(Vec2 point, bool inverse) const {
+Vec2 Posture::Joint::Apply(Vec2 point, bool inverse) const {
   // The sector turns as one up to the first angle from its axis, and not at all from the second.
   constexpr double kSolid = 0.8;
   constexpr double kFree = 1.7;
@@ -82,12 +82,12 @@ Vec2 Pose::Joint::Apply(Vec2 point, bool inverse) const {
   return center + Homography::Rotation((inverse ? -turn : turn) * share)(offset);
 }
 
-Vec2 Pose::ToImage(Vec2 rest) const {
+Vec2 Posture::ToImage(Vec2 rest) const {
   for (const Joint& joint : joints_) rest = joint.Apply(rest, false);
   return placement_(rest);
 }
 
-Vec2 Pose::ToRest(Vec2 pixel) const {
+Vec2 Posture::ToRest(Vec2 pixel) const {
   Vec2 point = inverse_placement_(pixel);
   for (size_t i = joints_.size(); i-- > 0;) point = joints_[i].Apply(point, true);
   return point;

@@ -14,7 +14,7 @@
 #include "evidence/elastic_match.h"
 #include "project/evaluate.h"
 #include "project/file.h"
-#include "spline/curve.h"
+#include "spline/parameter.h"
 
 namespace rotofold {
 namespace {
@@ -58,11 +58,7 @@ Outcome Correct(const Topology& topology, Outline outline, const Outline& truth,
     const std::vector<double> off = DistancesTo(true_curve, Points(topology, outline));
     // Each point belongs where an order-keeping match of the two outlines puts it.
     constexpr int kSteps = 6;
-    Polyline places;
-    for (int i = 0; i < kSteps * topology.num_points; ++i) {
-      places.points.push_back(
-          PositionStencil(topology, {i / kSteps, 1.0 * (i % kSteps) / kSteps})(outline.controls));
-    }
+    const Polyline places = {TraceEvenly(topology, outline.controls, kSteps)};
     const std::vector<double> matched = MatchElastically(places, true_curve).in_target;
     const auto offset = [&](int point) {
       return true_curve.At(matched[kSteps * point]) - places[kSteps * point];

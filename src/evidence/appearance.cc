@@ -21,6 +21,7 @@ constexpr float kMotionNoise = 40;
 constexpr float kUnknownError = 100;
 constexpr float kErrorCap = 2000;
 constexpr float kOddsCap = 4.9;
+
 Row RoughLog(Row x) {
   const auto bits = reinterpret_cast<IntRow>(x);
   const Row mantissa = reinterpret_cast<Row>((bits & 0x7fffff) | 0x3f800000) - 1;

@@ -14,6 +14,7 @@ constexpr float kEdgeContrast = 7.6;  // The colour difference at which the cost
 constexpr float kSoftness = 2.1;
 constexpr float kSettled = 2;  // Pixels among log odds this strong are left as they are.
 constexpr int kCutIterations = 30;
+
 Plane CutCosts(const ColorPlanes& color, std::span<const int> runs, int step) {
   Plane costs(color[0].rect, kFlatCost);
   ForEachIndex(runs, [&](int i) {

@@ -7,7 +7,9 @@
 #include "evidence/elastic_match.h"
 #include "evidence/guide_odds.h"
 #include "evidence/region.h"
+#include "evidence/working_footage.h"
 #include "solver/curve_fit.h"
+#include "spline/parameter.h"
 
 namespace rotofold {
 namespace {
@@ -20,9 +22,7 @@ constexpr int kKeyInterval = 8;
 
 Polyline TraceFrame(const Plate& guide, int frame, int factor) {
   constexpr double kBridge = 6;
-  const Size size = guide.info().size;
-  const PixelRect window = {0, 0, std::max(size.width / factor, 1),
-                            std::max(size.height / factor, 1)};
+  const PixelRect window = WorkingFootage(guide, factor).bounds();
   const Polyline outline =
       TraceOutline(BoxBlurred(ReadGuide(guide, frame, window, factor), 1), kBridge);
   return outline.empty() ? outline : PointsAt(outline, EvenIndices(outline, kSampleSpacing, 4000));
@@ -93,11 +93,7 @@ std::vector<double> FollowOn(const Topology& topology, std::span<const Vec2> ear
   constexpr int kSteps = 8;
   constexpr double kLoyalty = 0.85;
   const int segments = topology.NumSegments();
-  Polyline before;
-  for (int i = 0; i < segments * kSteps; ++i) {
-    before.points.push_back(
-        PositionStencil(topology, {i / kSteps, 1.0 * (i % kSteps) / kSteps})(earlier));
-  }
+  const Polyline before = {TraceEvenly(topology, earlier, kSteps)};
   const std::vector<double> matched =
       MatchElastically(CenteredOn(outline, before), outline).in_source;
   std::vector<double> parameters = Parametrize(outline, segments);
@@ -123,8 +119,7 @@ std::vector<Vec2> FitClosely(const Topology& topology, std::vector<double> param
   for (int round = 0; round < kRounds; ++round) {
     const std::vector<Vec2> controls = FitSmoothBezier(topology, parameters, outline.points);
     for (int i = 0; i < outline.size(); ++i) {
-      const int segment = std::min(static_cast<int>(parameters[i]), segments - 1);
-      const CurvePlace place = {segment, parameters[i] - segment};
+      const CurvePlace place = PlaceAt(parameters[i], segments);
       const Vec2 tangent = TangentStencil(topology, place)(controls);
       const double slide = Dot(outline[i] - PositionStencil(topology, place)(controls), tangent) /
                            (SquaredLength(tangent) + 1);

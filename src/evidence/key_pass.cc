@@ -1,5 +1,7 @@
 #include "evidence/key_pass.h"
 
+#include <algorithm>
+
 #include "evidence/cut.h"
 #include "evidence/guide_odds.h"
 #include "evidence/region.h"

@@ -7,7 +7,6 @@ namespace rotofold {
 namespace {
 
 // How far outside the last outline the background starts, since that outline is not exact.
-
 constexpr float kBackgroundInset = 1;
 
 void SampleColor(const RowSampler& at, const ColorPlanes& from, ColorPlanes& to, int index) {
@@ -17,6 +16,28 @@ void SampleColor(const RowSampler& at, const ColorPlanes& from, ColorPlanes& to,
 Row Within(PixelRect rect, Row x, Row y) {
   return Indicator((x >= Filled(rect.x)) & (y >= Filled(rect.y)) & (x < Filled(rect.right())) &
                    (y < Filled(rect.bottom())));
+}
+
+// Where a row of pixels was on the last frame, and on the key.
+struct Origins {
+  Row last_x;
+  Row last_y;
+  RowSampler on_last;
+  Row key_x;
+  Row key_y;
+};
+
+// Chains the offsets to the last frame with those from there to the key, into `to_key`.
+Origins StepBack(int index, Row x, Row y, const OffsetPlanes& to_last,
+                 const OffsetPlanes& last_to_key, OffsetPlanes& to_key) {
+  const Row last_x = x + Load(to_last[0][index]);
+  const Row last_y = y + Load(to_last[1][index]);
+  const RowSampler on_last(last_to_key[0].rect, last_x, last_y);
+  const Row key_x = last_x + on_last(last_to_key[0]);
+  const Row key_y = last_y + on_last(last_to_key[1]);
+  Store(key_x - x, to_key[0][index]);
+  Store(key_y - y, to_key[1][index]);
+  return {last_x, last_y, on_last, key_x, key_y};
 }
 
 }  // namespace
@@ -31,19 +52,13 @@ ObjectPrediction ObjectLayer::Predict(const LabelledFrame& last, const Arrival& 
   auto& [recent, key] = prediction.references;
   OffsetPlanes to_key = NoOffsets(window);
   ForEachRow(window, [&](int i, Row x, Row y) {
-    const Row last_x = x + Load(arrival.offsets[0][i]);
-    const Row last_y = y + Load(arrival.offsets[1][i]);
-    const RowSampler on_last(last.distance.rect, last_x, last_y);
-    const Row key_x = last_x + on_last(to_key_[0]);
-    const Row key_y = last_y + on_last(to_key_[1]);
-    Store(key_x - x, to_key[0][i]);
-    Store(key_y - y, to_key[1][i]);
+    const auto [last_x, last_y, on_last, key_x, key_y] =
+        StepBack(i, x, y, arrival.offsets, to_key_, to_key);
     Row distance = on_last(last.distance);
     Store(distance, prediction.distance[i]);
     if (!Any(distance > 1 - kFarDistance)) return;
 
     // Where parts have drawn apart, nothing of the object has landed between them.
-
     const IntRow parted = (Load(arrival.cover[i]) < 0.05F) & (on_last(last.visible) > 0.5F);
     distance = parted ? Min(distance, Filled(-1)) : distance;
     Store(distance, prediction.distance[i]);
@@ -71,13 +86,8 @@ const LayerReferences& BackgroundLayer::Predict(const LabelledFrame& last,
   Reference key(window);
   OffsetPlanes to_key = NoOffsets(window);
   ForEachRow(window, [&](int i, Row x, Row y) {
-    const Row last_x = x + Load(offsets[0][i]);
-    const Row last_y = y + Load(offsets[1][i]);
-    const RowSampler on_last(last.distance.rect, last_x, last_y);
-    const Row key_x = last_x + on_last(to_key_[0]);
-    const Row key_y = last_y + on_last(to_key_[1]);
-    Store(key_x - x, to_key[0][i]);
-    Store(key_y - y, to_key[1][i]);
+    const auto [last_x, last_y, on_last, key_x, key_y] =
+        StepBack(i, x, y, offsets, to_key_, to_key);
     if (!Any(Load(distance[i]) > 1 - kFarDistance)) return;
 
     SampleColor(on_last, last.picture[0], recent.color, i);

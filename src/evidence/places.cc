@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "plate/image.h"
+#include "spline/parameter.h"
 
 namespace rotofold {
 namespace {
@@ -49,9 +50,7 @@ Places::Places(const Topology& topology, std::span<const Anchor> anchors, Size f
 
 CurvePlace Places::At(double index) const {
   const int i = std::clamp(static_cast<int>(index), 0, static_cast<int>(parameters_.size()) - 2);
-  const double parameter = std::lerp(parameters_[i], parameters_[i + 1], index - i);
-  const int segment = std::min(static_cast<int>(parameter), num_segments_ - 1);
-  return {segment, parameter - segment};
+  return PlaceAt(std::lerp(parameters_[i], parameters_[i + 1], index - i), num_segments_);
 }
 
 int Places::IndexOfPoint(int point) const {

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "solver/skyline.h"
+#include "spline/parameter.h"
 
 namespace rotofold {
 
@@ -25,10 +26,9 @@ std::vector<Vec2> FitSmoothBezier(const Topology& topology, std::span<const doub
     }
   };
   for (size_t i = 0; i < targets.size(); ++i) {
-    const int segment = std::min(static_cast<int>(parameters[i]), count - 1);
-    const std::array<double, 4> w =
-        PositionStencil(topology, {segment, parameters[i] - segment}).weight;
-    add_row(segment, {w[0] + w[1], w[1], w[2] + w[3], -w[2]}, targets[i]);
+    const CurvePlace place = PlaceAt(parameters[i], count);
+    const std::array<double, 4> w = PositionStencil(topology, place).weight;
+    add_row(place.segment, {w[0] + w[1], w[1], w[2] + w[3], -w[2]}, targets[i]);
   }
   // A little stiffness settles segments that have few targets.
   constexpr double kStiffness = 0.03;

@@ -115,9 +115,13 @@ std::vector<SolvedGap> WithPart(std::vector<SolvedGap> solution, std::span<const
       return other.inputs == 0 && Intersection(other.Range(), solved.Range()) == solved.Range();
     });
     if (gap == solution.end()) continue;
+    if (gap->Range() == solved.Range()) {
+      *gap = solved;
+      continue;
+    }
     std::vector<SolvedFrame> frames = *gap->frames;
     std::ranges::copy(*solved.frames, frames.begin() + (solved.first - gap->first));
-    *gap = gap->Range() == solved.Range() ? solved : SolvedGap{gap->first, std::move(frames)};
+    gap->frames = std::move(frames);
   }
   return solution;
 }

@@ -24,10 +24,10 @@ constexpr int kMostLiftedPositions = 60;
 
 template <typename Read>
 auto ReadText(std::string_view text, const Read& read) -> std::optional<decltype(read({}))> {
-  static const fs::path kFile = fs::temp_directory_path() / fmt::format("lift_fuzz_{}", getpid());
-  std::ofstream(kFile, std::ios::binary) << text;
+  static const fs::path file = fs::temp_directory_path() / fmt::format("lift_fuzz_{}", getpid());
+  std::ofstream(file, std::ios::binary) << text;
   try {
-    return read(kFile);
+    return read(file);
   } catch (const Error&) {
     return {};
   }

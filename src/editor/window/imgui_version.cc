@@ -1,5 +1,6 @@
 #include "editor/window/imgui_version.h"
 
+#include <GLFW/glfw3.h>
 #include <backends/imgui_impl_opengl3.h>
 #include <imgui.h>
 #include <imgui_internal.h>
@@ -22,6 +23,15 @@ void SetPointer(Vec2 pointer, unsigned buttons) {
 #else
   io.MousePos = {float(pointer.x), float(pointer.y)};
   for (int i = 0; i < ImGuiMouseButton_COUNT; ++i) io.MouseDown[i] = buttons >> i & 1;
+#endif
+}
+
+void SetModifiers([[maybe_unused]] int modifiers) {
+#if IMGUI_VERSION_NUM >= 18900
+  ImGuiIO& io = ImGui::GetIO();
+  io.AddKeyEvent(ImGuiMod_Ctrl, (modifiers & GLFW_MOD_CONTROL) != 0);
+  io.AddKeyEvent(ImGuiMod_Shift, (modifiers & GLFW_MOD_SHIFT) != 0);
+  io.AddKeyEvent(ImGuiMod_Alt, (modifiers & GLFW_MOD_ALT) != 0);
 #endif
 }
 

@@ -14,6 +14,10 @@ namespace rotofold {
 // for each. Call it just before ImGui::NewFrame.
 void SetPointer(Vec2 pointer, unsigned buttons);
 
+// Gives ImGui the modifiers of a queued key, as GLFW's bits. Newer back ends poll the keyboard,
+// which may have changed since. Call it after the back end has had the key.
+void SetModifiers(int modifiers);
+
 // Sends the fonts to OpenGL again after they have changed.
 void ReloadFontTexture();
 

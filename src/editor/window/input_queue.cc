@@ -36,6 +36,16 @@ std::string KeyName(int key, int scancode) {
   return {char(cap && cap[0] && !cap[1] ? std::toupper(cap[0]) : key)};
 }
 
+// X11 reports the modifiers as they were before the key, which may be one of them.
+int ModifiersAfter(int key, int action, int modifiers) {
+  static const std::map<int, int> bits = {
+      {GLFW_KEY_LEFT_CONTROL, GLFW_MOD_CONTROL}, {GLFW_KEY_RIGHT_CONTROL, GLFW_MOD_CONTROL},
+      {GLFW_KEY_LEFT_SHIFT, GLFW_MOD_SHIFT},     {GLFW_KEY_RIGHT_SHIFT, GLFW_MOD_SHIFT},
+      {GLFW_KEY_LEFT_ALT, GLFW_MOD_ALT},         {GLFW_KEY_RIGHT_ALT, GLFW_MOD_ALT}};
+  if (!bits.contains(key)) return modifiers;
+  return action == GLFW_RELEASE ? modifiers & ~bits.at(key) : modifiers | bits.at(key);
+}
+
 std::string Chord(int key, int scancode, int modifiers) {
   const std::string name = KeyName(key, scancode);
   if (name.empty()) return {};
@@ -109,6 +119,7 @@ InputQueue::Step InputQueue::BeginFrame() {
     ImGui_ImplGlfw_CharCallback(window_, event.code);
   } else if (event.kind == Kind::kKey) {
     ImGui_ImplGlfw_KeyCallback(window_, event.code, event.scancode, event.action, event.modifiers);
+    SetModifiers(ModifiersAfter(event.code, event.action, event.modifiers));
     if (event.action != GLFW_RELEASE) step.key = Chord(event.code, event.scancode, event.modifiers);
     step.repeated = event.action == GLFW_REPEAT;
   }

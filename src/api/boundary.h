@@ -14,12 +14,12 @@ namespace rotofold::v0 {
 
 namespace engine = ::rotofold;
 
-struct [[gnu::visibility("hidden")]] Progress::State : engine::Progress {};
-struct [[gnu::visibility("hidden")]] Project::State : LoadedShot {
+struct Progress::State : engine::Progress {};
+struct Project::State : LoadedShot {
   std::filesystem::path file;  // The one that was opened, which only Save may replace.
 };
 
-struct [[gnu::visibility("hidden")]] Access {
+struct Access {
   static engine::Progress& Counter(const Progress& progress) { return *progress.state_; }
 };
 

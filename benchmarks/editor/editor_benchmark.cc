@@ -2,8 +2,10 @@
 
 #include <thread>
 
+#include "engine/drag.h"
 #include "latency.h"
 #include "project/evaluate.h"
+#include "synthetic/synthetic_shot.h"
 
 namespace rotofold {
 namespace {
@@ -52,6 +54,25 @@ void MeasureDrag(Editor& editor) {
   });
   editor.CancelGesture();
   editor.tool = Tool::kSelect;
+}
+
+// Over footage, a drag also follows the edges in the viewer's picture.
+void MeasureDragOverFootage(const std::string& name, Size size) {
+  const SyntheticShot made = MakeSyntheticShot({.size = size, .frames = 20});
+  const auto shown = AsPlate(BytePicture(made.plate->Read(0)), 0);
+  const Shape& shape = made.truth.shapes[0];
+  std::optional<IntelligentDrag> drag;
+  Measure(
+      name + " footage: drag, first step", 100,
+      [&](int i) {
+        drag.emplace(made.truth, shown, shape, 0, std::array{i % shape.topology.num_points},
+                     std::span<const int>());
+        drag->QuickStep(10 * Wander(i));
+      },
+      [&](int) { drag.reset(); });
+  drag->Step({});
+  Measure(name + " footage: drag, each later step", 2000,
+          [&](int i) { drag->QuickStep(10 * Wander(i)); });
 }
 
 // From letting go of a point on an unkeyed frame, through the preview, to the undo step.
@@ -104,6 +125,8 @@ void Run(Workspace& workspace) {
   MeasureScrub(editor, "scrub, even keys", 2, 150);
   MeasureScrub(editor, "scrub, all 280 unkeyed frames", 1, 150);
   MeasureDrag(editor);
+  MeasureDragOverFootage("HD", {1920, 1080});
+  MeasureDragOverFootage("4K", {3840, 2160});
   MeasureKey(editor, "new key to preview, even keys", 300, 2, 49);
   MeasureKey(editor, "new key to preview, all 280 unkeyed frames", 100, 1, 1);
   Measure4kCache();

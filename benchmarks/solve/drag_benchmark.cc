@@ -99,7 +99,7 @@ Tool Intelligent(const LoadedShot& loaded, int frame) {
       if (!shape.solution.empty())
         shape.solution = PreviewShape(loaded.project, loaded.shot, before, shape);
     }
-    return IntelligentDrag(loaded.project, loaded.shot, shape, frame, std::array{point}, {})
+    return IntelligentDrag(loaded.project, loaded.shot.plate, shape, frame, std::array{point}, {})
         .Step(offset);
   };
 }

@@ -41,8 +41,7 @@ std::unique_ptr<Gesture> PressPoint(Editor& editor, const Pointer& press, const 
                                      select_alone);
   }
   if (editor.tool == Tool::kIntelligent) {
-    return std::make_unique<Reshape>("Intelligent drag", std::move(held),
-                                     DragIntelligently(editor, press.position), select_alone);
+    return DragIntelligently(editor, std::move(held), press.position, select_alone);
   }
   return std::make_unique<Reshape>("Move points", std::move(held), Translate(press.position),
                                    select_alone);

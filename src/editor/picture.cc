@@ -17,6 +17,29 @@ Picture Share(Size size, Picture::Format format, std::vector<T> values) {
   return {size, format, {owner, owner->data()}};
 }
 
+class PicturePlate : public Plate {
+ public:
+  PicturePlate(const Picture& picture, int frame)
+      : Plate({picture.size, {frame, frame}}), picture_(picture) {}
+
+ private:
+  Image Decode(int /*frame*/, PixelRect region, int channels) const override {
+    Image image(region.size(), channels);
+    const auto* bytes = static_cast<const std::uint8_t*>(picture_.pixels.get());
+    std::vector<float> row(4 * size_t(region.width));
+    for (int y = 0; y < region.height; ++y) {
+      Normalize(bytes + 4 * (size_t(region.y + y) * picture_.size.width + region.x), row.size(),
+                row.data());
+      for (int c = 0; c < channels; ++c) {
+        for (int x = 0; x < region.width; ++x) image.Pixel(x, y)[c] = row[4 * x + c];
+      }
+    }
+    return image;
+  }
+
+  Picture picture_;
+};
+
 }  // namespace
 
 Picture FloatPicture(Image image) {
@@ -63,6 +86,10 @@ Picture Reduced(const Picture& picture, int width) {
     }
   }
   return Share(size, Picture::Format::kRgbaBytes, std::move(bytes));
+}
+
+std::shared_ptr<const Plate> AsPlate(const Picture& picture, int frame) {
+  return picture ? std::make_shared<PicturePlate>(picture, frame) : nullptr;
 }
 
 }  // namespace rotofold

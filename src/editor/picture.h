@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "plate/image.h"
+#include "plate/plate.h"
 
 namespace rotofold {
 
@@ -25,5 +25,7 @@ Picture FloatPicture(Image image);
 Picture BytePicture(const Image& image);
 // A byte picture, reduced by a whole factor until it is at most `width` wide.
 Picture Reduced(const Picture& picture, int width);
+// A byte picture as footage of one frame. Null if the picture is empty.
+std::shared_ptr<const Plate> AsPlate(const Picture& picture, int frame);
 
 }  // namespace rotofold

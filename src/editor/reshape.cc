@@ -4,6 +4,58 @@
 #include "project/evaluate.h"
 
 namespace rotofold {
+namespace {
+
+class IntelligentReshape : public Reshape {
+ public:
+  IntelligentReshape(const Editor& editor, std::vector<Held> held, Vec2 from,
+                     std::function<void(Editor&)> on_click)
+      : Reshape("Intelligent drag", std::move(held),
+                std::bind_front(&IntelligentReshape::Dragged, this), std::move(on_click)),
+        editor_(editor),
+        from_(from) {}
+
+  // The key must not depend on how soon the artist let go.
+  void Finish(Editor& editor) override {
+    finishing_ = true;
+    if (last_) Move(editor, *last_);
+    Reshape::Finish(editor);
+  }
+
+ private:
+  Outline Dragged(const Held& held, const Pointer& pointer) {
+    last_ = pointer;
+    const Homography to_image = editor_.ToWindow().Inverse();
+    const Vec2 offset = to_image(pointer.position) - to_image(from_);
+    return finishing_ ? DragOf(held).Step(offset) : DragOf(held).QuickStep(offset);
+  }
+
+  // Prepared at the first move, so that a mere click costs nothing.
+  const IntelligentDrag& DragOf(const Held& held) {
+    const Id id = held.shape.id;
+    if (!drags_.contains(id)) {
+      const PointSet pins = editor_.pins.contains(id) ? editor_.pins.at(id) : PointSet{};
+      const std::vector<int> pinned(pins.begin(), pins.end());
+      std::vector<int> dragged;
+      std::ranges::set_difference(held.points, pins, std::back_inserter(dragged));
+      if (dragged.empty()) throw Error("a pinned point stays put; press P to free it");
+      // The viewer's picture, since decoding a movie's frame again can take a second.
+      const int frame = editor_.frame();
+      drags_.try_emplace(id, *editor_.session().snapshot(),
+                         AsPlate(editor_.feed().Find(frame), frame), held.shape, frame, dragged,
+                         pinned);
+    }
+    return drags_.at(id);
+  }
+
+  const Editor& editor_;
+  Vec2 from_;
+  std::map<Id, IntelligentDrag> drags_;
+  std::optional<Pointer> last_;
+  bool finishing_ = false;
+};
+
+}  // namespace
 
 Vec2 Held::Offset(Vec2 place, Vec2 window_offset) const {
   return to_window.Inverse()(to_window(place) + window_offset) - place;
@@ -58,23 +110,9 @@ Reshape::Change PullFeather(Vec2 from) {
   };
 }
 
-Reshape::Change DragIntelligently(const Editor& editor, Vec2 from) {
-  // Prepared at the first move, so that a mere click costs nothing.
-  const auto drags = std::make_shared<std::map<Id, IntelligentDrag>>();
-  return [&editor, drags, from](const Held& held, const Pointer& pointer) {
-    const Id id = held.shape.id;
-    if (!drags->contains(id)) {
-      const PointSet pins = editor.pins.contains(id) ? editor.pins.at(id) : PointSet{};
-      const std::vector<int> pinned(pins.begin(), pins.end());
-      std::vector<int> dragged;
-      std::ranges::set_difference(held.points, pins, std::back_inserter(dragged));
-      if (dragged.empty()) throw Error("a pinned point stays put; press P to free it");
-      drags->try_emplace(id, *editor.session().snapshot(), editor.session().shot(), held.shape,
-                         editor.frame(), dragged, pinned);
-    }
-    const Homography to_image = editor.ToWindow().Inverse();
-    return drags->at(id).Step(to_image(pointer.position) - to_image(from));
-  };
+std::unique_ptr<Gesture> DragIntelligently(const Editor& editor, std::vector<Held> held, Vec2 from,
+                                           std::function<void(Editor&)> on_click) {
+  return std::make_unique<IntelligentReshape>(editor, std::move(held), from, std::move(on_click));
 }
 
 }  // namespace rotofold

@@ -47,6 +47,7 @@ class Reshape : public Gesture {
 // For a press at `from`, in the window. Shift keeps a move level or upright.
 Reshape::Change Translate(Vec2 from);
 Reshape::Change PullFeather(Vec2 from);
-Reshape::Change DragIntelligently(const Editor& editor, Vec2 from);
+std::unique_ptr<Gesture> DragIntelligently(const Editor& editor, std::vector<Held> held, Vec2 from,
+                                           std::function<void(Editor&)> on_click);
 
 }  // namespace rotofold

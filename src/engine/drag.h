@@ -3,7 +3,8 @@
 #include <memory>
 #include <span>
 
-#include "engine/shot.h"
+#include "plate/plate.h"
+#include "project/document.h"
 
 namespace rotofold {
 
@@ -12,16 +13,22 @@ namespace rotofold {
 class IntelligentDrag {
  public:
   // `dragged` and `pinned` are point indices. A lone point on a closed shape also draws its
-  // surroundings onto the footage's edge, for which the frame is read.
-  IntelligentDrag(const Project& project, const Shot& shot, const Shape& shape, int frame,
-                  std::span<const int> dragged, std::span<const int> pinned);
+  // surroundings onto an edge in `footage`, unless that is null. The frame is studied in the
+  // background.
+  IntelligentDrag(const Project& project, const std::shared_ptr<const Plate>& footage,
+                  const Shape& shape, int frame, std::span<const int> dragged,
+                  std::span<const int> pinned);
   ~IntelligentDrag();
 
   // The outline, in the shape's own space, with the dragged points moved by exactly `offset` in
   // the image and the pinned ones where they were. No offset gives the outline as it was.
   Outline Step(Vec2 offset) const;
+  // The same, but without the edge if it would have to wait for it.
+  Outline QuickStep(Vec2 offset) const;
 
  private:
+  Outline Moved(Vec2 offset, bool to_edge) const;
+
   struct State;
   std::unique_ptr<const State> state_;
 };

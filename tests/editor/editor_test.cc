@@ -2,11 +2,13 @@
 
 #include "editor/actions.h"
 #include "editor/picking.h"
+#include "engine/drag.h"
 #include "project/evaluate.h"
 #include "project/gaps.h"
 #include "support/device_choices.h"
 #include "support/files.h"
 #include "support/sample_project.h"
+#include "synthetic/synthetic_shot.h"
 
 namespace rotofold {
 namespace {
@@ -144,6 +146,24 @@ TEST_P(EditorTest, AnIntelligentDragLandsExactlyAndLeavesPinsInPlace) {
   EXPECT_THAT(Point(2), IsAt(pinned));
   EXPECT_NE(Point(4), neighbour);
   EXPECT_TRUE(FindKey(shape(), 12));
+}
+
+TEST_P(EditorTest, AQuickDragStillFollowsTheEdgeInTheViewer) {
+  const SyntheticShot made = MakeSyntheticShot({.size = {480, 270}, .frames = 1});
+  workspace_.Adopt(made.truth, MakeShot(made.truth, made.plate));
+  editor().viewport.Layout({{0, 0}, {1920, 1080}}, editor().shot().size, 1);
+  while (!editor().feed().Ready(0)) editor().Poll(0);
+  editor().selection.SelectOnly(shape().id);
+  Keys({"D"});
+  const Vec2 offset = {0, 3};
+  const auto expected = [&](const std::shared_ptr<const Plate>& footage) {
+    return IntelligentDrag(made.truth, footage, made.truth.shapes[0], 0, std::array{18}, {})
+        .Step(offset)
+        .controls[3 * 17];
+  };
+  Stroke({Point(18), Point(18) + offset});
+  EXPECT_THAT(Point(17), IsAt(expected(AsPlate(editor().feed().Find(0), 0))));
+  EXPECT_GT(Length(Point(17) - expected(nullptr)), 0.1);
 }
 
 TEST_P(EditorTest, EnterKeysAScrubAndEscLeavesNoTrace) {

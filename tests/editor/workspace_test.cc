@@ -226,6 +226,14 @@ TEST(FrameFeed, SeveralReadersKeepToTheLimitWhileThePlayheadLeaps) {
   EXPECT_THAT(feed.HeldFrames(), ElementsAre(FrameRange{484, 548}));
 }
 
+TEST(Picture, ReadsBackAsFootage) {
+  Image image({7, 5}, 3);
+  for (size_t i = 0; i < image.values.size(); ++i) image.values[i] = float(2 * i) / 255;
+  constexpr PixelRect kRegion = {2, 1, 4, 3};
+  EXPECT_EQ(AsPlate(BytePicture(image), 1001)->Read(1001, kRegion), Crop(image, kRegion));
+  EXPECT_EQ(AsPlate({}, 1001), nullptr);
+}
+
 TEST(FrameFeed, DecodesAFrameOnceForItselfAndItsThumbnail) {
   constexpr Size kSize = {1283, 6};
   std::atomic<int> reads = 0;

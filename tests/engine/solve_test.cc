@@ -280,7 +280,7 @@ TEST_F(SolveTest, APreviewBendsOnlyTheGapsBesideTheEditAndKeepsTheirMotion) {
 
 TEST_F(SolveTest, ADragLandsExactlyHoldsPinsAndStartsFromTheOutlineAsItIs) {
   const Outline before = OutlineAt(shape(), 3);
-  const IntelligentDrag drag(project, shot, shape(), 3, std::array{5}, std::array{7});
+  const IntelligentDrag drag(project, shot.plate, shape(), 3, std::array{5}, std::array{7});
   EXPECT_EQ(drag.Step({}), before);
   const Outline after = drag.Step({9, -4});
   EXPECT_LT(Length(after.controls[3 * 5] - before.controls[3 * 5] - Vec2{9, -4}), 1e-9);
@@ -292,7 +292,7 @@ TEST_F(SolveTest, ADragDrawsItsNeighboursOntoTheEdgeUnlessTheShapeFollowsNone) {
   const auto dragged = [&](size_t index, int point, Vec2 offset, bool use_edges) {
     Shape changed = project.shapes[index];
     changed.settings.use_edges = use_edges;
-    return IntelligentDrag(project, shot, changed, 0, std::array{point}, {}).Step(offset);
+    return IntelligentDrag(project, shot.plate, changed, 0, std::array{point}, {}).Step(offset);
   };
   // Three points along the belly, two of them off one way and the middle one the other.
   const Vec2 error = {0, 3};

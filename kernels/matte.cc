@@ -21,7 +21,8 @@ KERNEL_FN void Cover(const MatteKernel& k, const MatteDraw& draw, Float x, Rows&
 
     Float from = edge.x - x;
     float top = edge.top;
-    for (int row = ToInt(top); top < edge.bottom; top = static_cast<float>(++row)) {
+    int row = ToInt(top);
+    while (top < edge.bottom) {
       const Float height = Min(edge.bottom, static_cast<float>(row + 1)) - top;
       const Float to = from + height * edge.slope;
       const Float start = Min(from, to);
@@ -31,6 +32,7 @@ KERNEL_FN void Cover(const MatteKernel& k, const MatteDraw& draw, Float x, Rows&
       const Float mean_x = 0.5f * (Saturate(from) + Saturate(to));
       coverage[row] += edge.weight * (left + within * (1.0f - mean_x));
       from = to;
+      top = static_cast<float>(++row);
     }
   }
   // Rounding must not leave dust in the black or the white.

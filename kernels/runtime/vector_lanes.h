@@ -121,7 +121,7 @@ KERNEL_FN void StorePairs(Lanes<float> x, Lanes<float> y, float* to, int count) 
   for (int i = 0; i < 2 * count; ++i) to[i] = pairs[i];
 }
 
-// Exp for |a| < 700. Without the guards of Highway's, it takes half the time.
+// Exp for |a| < 700. It is quicker than Highway's for having no range guards.
 KERNEL_FN Lanes<double> BoundedExp(Lanes<double> a) {
   // Adding this rounds to a whole number n, and leaves the exponent of 2^n in the low bits.
   constexpr double kRounder = 0x1.8p52 + 1023;

@@ -11,6 +11,8 @@ namespace {
 constexpr float kColorWeight = 1.5;
 constexpr float kObjectFalloff = 0.5;
 constexpr float kBackgroundFalloff = 0.94;
+// Beside the key, for light and surroundings that have changed since.
+constexpr float kRecentShare = 0.5;
 constexpr float kPaletteShare = 0.11;
 // The density of a colour that no reference has.
 constexpr float kNewToObject = 0.0024;
@@ -42,21 +44,33 @@ Plane PatchError(const ColorPlanes& color, std::span<const int> runs, const Refe
   return BoxBlurred(error, 1);
 }
 
+Likeness LikenessToLayer(Device& device, const ColorPlanes& color, std::span<const int> runs,
+                         const LayerReferences& layer, float falloff) {
+  const int stride = color[0].rect.width;
+  Likeness both = MeasureLikeness(device, color, runs, layer.key, SearchPattern(stride, falloff));
+  // With no falloff, or each pixel would chiefly be compared with itself, and keep its last label.
+  const Likeness recent =
+      MeasureLikeness(device, color, runs, layer.recent, SearchPattern(stride, 0));
+  ForEachIndex(runs, [&](int i) {
+    for (const auto part : {&Likeness::sum, &Likeness::support}) {
+      Store(Load((both.*part)[i]) + kRecentShare * Load((recent.*part)[i]), (both.*part)[i]);
+    }
+  });
+  return both;
+}
+
 }  // namespace
 
 Plane AppearanceOdds(Device& device, const ColorPlanes& color, std::span<const int> runs,
                      const LayerReferences& object, const LayerReferences& background,
                      const Palette& palette) {
-  const PixelRect window = color[0].rect;
-  const Likeness inside =
-      MeasureLikeness(device, color, runs, object.key, SearchPattern(window.width, kObjectFalloff));
-  const Likeness outside = MeasureLikeness(device, color, runs, background.key,
-                                           SearchPattern(window.width, kBackgroundFalloff));
+  const Likeness inside = LikenessToLayer(device, color, runs, object, kObjectFalloff);
+  const Likeness outside = LikenessToLayer(device, color, runs, background, kBackgroundFalloff);
   const Plane object_error = PatchError(color, runs, object.recent, 1);
   const Plane background_error = PatchError(color, runs, background.recent, 0);
   const Plane key_background_error = PatchError(color, runs, background.key, 0);
 
-  Plane odds(window);
+  Plane odds(color[0].rect);
   ForEachIndex(runs, [&](int i) {
     Row palette_inside;
     Row palette_outside;

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "evidence/common_fate.h"
 #include "evidence/cut.h"
 #include "evidence/guide_odds.h"
+#include "evidence/planar.h"
 #include "evidence/region.h"
 #include "evidence/runs.h"
 
@@ -149,10 +151,13 @@ void KeyPass::FindOutline(int frame, const LabelledFrame& now, const Plane& weig
       object_.Predict(last_, Arrive(flow_, last_.picture[0], weight, color));
   const auto in_band = [&](int i) { return Abs(Load(object.distance[i])) < kBandWidth; };
   if (context_.use_edges) {
-    log_odds_ = AppearanceOdds(
-        context_.device, color, RunsWhere(window, kReferenceReach + 1, in_band), object.references,
-        background_.Predict(last_, TrackBackground(now, object.distance), object.distance),
-        context_.palette);
+    const std::vector<int> band = RunsWhere(window, kReferenceReach + 1, in_band);
+    const OffsetPlanes behind = TrackBackground(now, object.distance);
+    log_odds_ =
+        AppearanceOdds(context_.device, color, band, object.references,
+                       background_.Predict(last_, behind, object.distance), context_.palette);
+    AddCommonFateOdds(color, band, last_.picture[0],
+                      PlanarFit(flow_).Fit(MotionModel::kAffine).Inverse(), behind, log_odds_);
   } else {
     log_odds_ = Plane(window);
   }

@@ -6,7 +6,8 @@
 namespace rotofold {
 namespace {
 
-// How far outside the last outline the background starts, since that outline is not exact.
+// How far either side of the last outline each layer starts, since that outline is not exact.
+constexpr float kObjectInset = 4;
 constexpr float kBackgroundInset = 1;
 
 void SampleColor(const RowSampler& at, const ColorPlanes& from, ColorPlanes& to, int index) {
@@ -63,6 +64,7 @@ ObjectPrediction ObjectLayer::Predict(const LabelledFrame& last, const Arrival& 
     distance = parted ? Min(distance, Filled(-1)) : distance;
     Store(distance, prediction.distance[i]);
     SampleColor(on_last, last.picture[0], recent.color, i);
+    Store(Ramp(distance - kObjectInset), recent.weight[i]);
 
     const RowSampler on_key(key_.distance.rect, key_x, key_y);
     const Row key_distance = on_key(key_.distance);

@@ -13,6 +13,8 @@ inline constexpr int kRowLength = 8;
 using Row = float __attribute__((vector_size(kRowLength * sizeof(float))));
 using IntRow = int __attribute__((vector_size(kRowLength * sizeof(int))));
 
+inline constexpr Row kPixelCenters = {0.5, 1.5, 2.5, 3.5, 4.5, 5.5, 6.5, 7.5};
+
 inline Row Load(const float& first) {
   Row row;
   std::memcpy(&row, &first, sizeof(row));
@@ -119,10 +121,9 @@ auto Vectorized(const Body& body) {
 template <typename Visit>
 void ForEachRow(PixelRect window, const Visit& visit) {
   Vectorized([&] {
-    const Row centers = {0.5, 1.5, 2.5, 3.5, 4.5, 5.5, 6.5, 7.5};
     for (int y = window.y, index = 0; y < window.bottom(); ++y) {
       for (int x = window.x; x < window.right(); x += kRowLength, index += kRowLength) {
-        visit(index, centers + static_cast<float>(x), Filled(y + 0.5F));
+        visit(index, kPixelCenters + static_cast<float>(x), Filled(y + 0.5F));
       }
     }
   });

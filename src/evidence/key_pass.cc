@@ -53,6 +53,7 @@ Plane KeyMatch(const ColorPlanes& color, const Reference& key) {
 
 KeyPass::KeyPass(const PassContext& context, int frame, const Polyline& key)
     : context_(context),
+      key_frame_(frame),
       outline_(context.footage.Confined(key)),
       key_(ReadKey(frame, kKeyMargin)),
       last_(ReadKey(frame, kMargin)),
@@ -147,8 +148,8 @@ OffsetPlanes KeyPass::TrackBackground(const LabelledFrame& now, const Plane& dis
 void KeyPass::FindOutline(int frame, const LabelledFrame& now, const Plane& weight) {
   const PixelRect window = now.visible.rect;
   const ColorPlanes& color = now.picture[0];
-  const ObjectPrediction object =
-      object_.Predict(last_, Arrive(flow_, last_.picture[0], weight, color));
+  const Arrival arrival = Arrive(flow_, last_.picture[0], weight, color);
+  const ObjectPrediction object = object_.Predict(last_, arrival);
   const auto in_band = [&](int i) { return Abs(Load(object.distance[i])) < kBandWidth; };
   if (context_.use_edges) {
     const std::vector<int> band = RunsWhere(window, kReferenceReach + 1, in_band);
@@ -156,8 +157,9 @@ void KeyPass::FindOutline(int frame, const LabelledFrame& now, const Plane& weig
     log_odds_ =
         AppearanceOdds(context_.device, color, band, object.references,
                        background_.Predict(last_, behind, object.distance), context_.palette);
-    AddCommonFateOdds(color, band, last_.picture[0],
-                      PlanarFit(flow_).Fit(MotionModel::kAffine).Inverse(), behind, log_odds_);
+    const Homography body = PlanarFit(flow_).Fit(MotionModel::kAffine).Inverse();
+    AddCommonFateOdds(color, band, last_.picture[0], {body, arrival.offsets, behind},
+                      std::abs(frame - key_frame_), log_odds_);
   } else {
     log_odds_ = Plane(window);
   }

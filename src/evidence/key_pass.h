@@ -49,6 +49,7 @@ class KeyPass {
   void FindOutline(int frame, const LabelledFrame& now, const Plane& weight);
 
   const PassContext& context_;
+  int key_frame_;
   Polyline outline_;
   LabelledFrame key_;  // Wider than the others, for a background that moves on.
   LabelledFrame last_;

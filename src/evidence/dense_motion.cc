@@ -29,12 +29,14 @@ Arrival Arrive(const PatchFlow& flow, const ColorPlanes& source, const Plane& we
   const PixelRect window = target[0].rect;
   Arrival arrival{NoOffsets(window), Plane(window)};
   Plane total(window);
+  bool landed = false;
   const auto add = [](Row amount, float& sum) { Store(Load(sum) + amount, sum); };
   const auto splat = [&](const PatchFlow::Cell& cell, int x, int y) {
     const PixelRect to = {x + static_cast<int>(std::floor(cell.offset.x + 0.5)),
                           y + static_cast<int>(std::floor(cell.offset.y + 0.5)), kPatchSize,
                           kPatchSize};
     if (Intersection(to, window) != to) return;
+    landed = true;
     for (int row = 0; row < kPatchSize; ++row) {
       const int from = weight.Index(x, y + row);
       const int at = total.Index(to.x, to.y + row);
@@ -57,7 +59,13 @@ Arrival Arrive(const PatchFlow& flow, const ColorPlanes& source, const Plane& we
       }
     }
   });
-  NormalizeAndFill(arrival.offsets, total);
+  if (landed) {
+    NormalizeAndFill(arrival.offsets, total);
+  } else {
+    // With nothing to match, the flow is the motion that was expected.
+    const Vec2 expected = flow.At({});
+    arrival.offsets = {Plane(window, -expected.x), Plane(window, -expected.y)};
+  }
   return arrival;
 }
 

@@ -49,6 +49,14 @@ Plane KeyMatch(const ColorPlanes& color, const Reference& key) {
   return match;
 }
 
+// What is about to leave the frame has nothing to be matched with, and would find a lookalike.
+Plane Staying(const Plane& weight, Vec2 motion, PixelRect frame) {
+  constexpr double kFarthest = 1e6;
+  frame.x -= static_cast<int>(std::clamp(motion.x, -kFarthest, kFarthest));
+  frame.y -= static_cast<int>(std::clamp(motion.y, -kFarthest, kFarthest));
+  return Reframed(Reframed(weight, Intersection(frame, weight.rect)), weight.rect);
+}
+
 }  // namespace
 
 KeyPass::KeyPass(const PassContext& context, int frame, const Polyline& key)
@@ -109,11 +117,11 @@ bool KeyPass::TrackObject(int frame, const Plane& weight) {
   const Vec2 expected = (skipped_ + 1) * velocity_;
   const PixelRect searched =
       context_.footage.Window({box.min + expected, box.max + expected}, kSearchMargin);
-  PatchFlow flow =
-      MatchLayer(last_.picture, weight, BuildPyramid(context_.footage.Read(frame, searched)),
-                 {.inner = &last_.distance,
-                  .expected = expected,
-                  .previous = flow_.empty() ? nullptr : &flow_});
+  PatchFlow flow = MatchLayer(last_.picture, Staying(weight, expected, context_.footage.bounds()),
+                              BuildPyramid(context_.footage.Read(frame, searched)),
+                              {.inner = &last_.distance,
+                               .expected = expected,
+                               .previous = flow_.empty() ? nullptr : &flow_});
   // A flash or a dropout passes; a change that lasts has to be lived with.
   constexpr int kMostSkipped = 3;
   if (flow.MatchedShare() < kLeastMatched && skipped_ < kMostSkipped) {
@@ -127,6 +135,11 @@ bool KeyPass::TrackObject(int frame, const Plane& weight) {
     point = context_.footage.Confined(point + motion);
     velocity_ += motion / (outline_.size() * (skipped_ + 1));
   }
+  // A shape that has left the frame comes to rest nearby, where the artist will find it.
+  constexpr double kCoasting = 0.9;
+  if (std::ranges::none_of(outline_.points,
+                           [&](Vec2 point) { return context_.footage.Shows(point); }))
+    velocity_ = kCoasting * velocity_;
   skipped_ = 0;
   return true;
 }
@@ -148,7 +161,11 @@ OffsetPlanes KeyPass::TrackBackground(const LabelledFrame& now, const Plane& dis
 void KeyPass::FindOutline(int frame, const LabelledFrame& now, const Plane& weight) {
   const PixelRect window = now.visible.rect;
   const ColorPlanes& color = now.picture[0];
-  const Arrival arrival = Arrive(flow_, last_.picture[0], weight, color);
+  Arrival arrival = Arrive(flow_, last_.picture[0], weight, color);
+  // What cannot be seen is taken to have arrived.
+  ForEachIndex(window, [&](int i) {
+    Store(Load(arrival.cover[i]) + 1 - Load(now.visible[i]), arrival.cover[i]);
+  });
   const ObjectPrediction object = object_.Predict(last_, arrival);
   const auto in_band = [&](int i) { return Abs(Load(object.distance[i])) < kBandWidth; };
   if (context_.use_edges) {

@@ -6,7 +6,7 @@
 
 namespace rotofold {
 
-PlanarFit::PlanarFit(const PatchFlow& flow) {
+PlanarFit::PlanarFit(const PatchFlow& flow) : unmatched_(flow.At({})) {
   constexpr size_t kEnough = 300;
   const double scale = 1 << flow.level();
   std::vector<Feature> all;
@@ -34,7 +34,7 @@ double PlanarFit::MedianMotion(double Vec2::* axis) const {
 }
 
 Homography PlanarFit::Fit(MotionModel model) const {
-  if (features_.empty()) return {};
+  if (features_.empty()) return Homography::Translation(unmatched_);
   Box box;
   for (const Feature& feature : features_) box.Extend(feature.from);
   const Similarity from_unit = {{Length(box.Extent()) / 2 + kPatchSize, 0}, box.Center()};

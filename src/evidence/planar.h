@@ -23,6 +23,7 @@ class PlanarFit {
   double MedianMotion(double Vec2::* axis) const;
 
   std::vector<Feature> features_;
+  Vec2 unmatched_;  // With no features, the flow is the motion that was expected, all over.
 };
 
 }  // namespace rotofold

@@ -46,7 +46,8 @@ double SpanEvidence::TrackVariance(const TestedPath& track, int t, int place) co
     const int away = request_.anchors[0].frame == request_.frames.first ? t : steps - t;
     // With no key to land on, a tracker is held against the best-informed one.
     const Polyline& line = track.path[t];
-    const double astray = Dot(line[place] - opinions_[0][t][place], line.Normal(place));
+    const Vec2 apart = footage_.Confined(line[place]) - footage_.Confined(opinions_[0][t][place]);
+    const double astray = Dot(apart, line.Normal(place));
     return kTrackSigma * kTrackSigma + kDrift * kDrift * away * away + astray * astray;
   }
   const double u = 1.0 * t / steps;
@@ -204,6 +205,11 @@ std::vector<double> SpanEvidence::Doubt(int frame, std::span<const Vec2> control
     const int away = std::abs(frame - request_.anchors[0].frame);
     for (size_t i = 0; i < apart.size(); ++i)
       apart[i] += kCorrectedShare * corrected[i] + kDrift * std::sqrt(away);
+  }
+  // Off the frame, a disagreement costs nothing.
+  for (int i = 0; i < solved.size(); ++i) {
+    const auto shows = [&](const Path& opinion) { return footage_.Shows(opinion[t][i]); };
+    if (!footage_.Shows(solved[i]) && std::ranges::none_of(opinions_, shows)) apart[i] = 0;
   }
   apart = SmoothedAlong(apart, solved.closed, 3);
   std::vector<double> doubt(request_.topology.num_points);

@@ -37,6 +37,20 @@ class SolveTest : public testing::Test {
     shape().keys.clear();
     for (const int frame : frames) shape().keys.push_back(TrueKey(frame));
   }
+  // The first frame slides out to the left, and the river bed above the figure comes in after it.
+  void PanOverAStill(int pixels) {
+    shot.plate = MakePlate(shot.plate->info(), [=, still = synthetic.plate->Read(0)](int frame) {
+      Image panned(still.size(), 3);
+      for (int y = 0; y < still.height; ++y) {
+        for (int x = 0; x < still.width; ++x) {
+          const int from = x + pixels * frame;
+          std::copy_n(still.Pixel(from % still.width, from < still.width ? y : y % 16), 3,
+                      panned.Pixel(x, y));
+        }
+      }
+      return panned;
+    });
+  }
   void Solve(const SolveOptions& options = {}) {
     Progress progress;
     project = SolveProject(project, shot, {}, options, progress);
@@ -154,15 +168,7 @@ TEST_F(SolveTest, ABlackFrameDisturbsNoOtherFrame) {
 
 TEST_F(SolveTest, FollowsAShapeThatPansOutOfTheFrameToAKeyBeyondIt) {
   constexpr int kPan = 30;
-  const Image still = synthetic.plate->Read(0);
-  shot.plate = MakePlate(shot.plate->info(), [&](int frame) {
-    Image panned(shot.size, 3, 0.3);
-    for (int y = 0; y < still.height; ++y) {
-      std::copy(still.Pixel(kPan * frame, y), still.Pixel(0, y) + 3 * still.width,
-                panned.Pixel(0, y));
-    }
-    return panned;
-  });
+  PanOverAStill(kPan);
   const auto truth = [&](int frame) {
     return Transformed(TrueKey(0).value, Homography::Translation({-1.0 * kPan * frame, 0}));
   };
@@ -172,6 +178,30 @@ TEST_F(SolveTest, FollowsAShapeThatPansOutOfTheFrameToAKeyBeyondIt) {
     const Vec2 front = BoundingBox(OutlineAt(shape(), frame).controls).max;
     EXPECT_LT(Length(front - BoundingBox(truth(frame).controls).max), 4) << frame;
   }
+}
+
+TEST_F(SolveTest, AShapeThatLeavesTheFrameAfterItsLastKeyRestsNearbyAndIsNotInDoubt) {
+  Generate({.frames = 40});
+  PanOverAStill(17);
+  UseKeys({0});
+  Solve();
+  const auto front = [&](int frame) {
+    return BoundingBox(OutlineAt(shape(), frame).controls).max.x;
+  };
+  for (int frame = static_cast<int>(front(0) / 17) + 2; frame < 40; ++frame)
+    EXPECT_LT(front(frame), 0) << frame;
+  EXPECT_GT(front(39), -250);
+  EXPECT_THAT(FindSolvedFrame(shape(), 39)->doubt, testing::Each(testing::Lt(1)));
+}
+
+TEST_F(SolveTest, BackgroundInsideALoneKeyIsNotTrailedBehind) {
+  Generate({.frames = 20, .rigid = true});
+  UseKeys({0});
+  shape().keys[0].value = Transformed(TrueKey(0).value, Homography::Translation({-2.5, 2.5}));
+  Solve();
+  const Polyline truth = {Flatten(shape().topology, TrueKey(19).value.controls, 0.1)};
+  const std::vector<Vec2> solved = Flatten(shape().topology, OutlineAt(shape(), 19).controls, 0.1);
+  EXPECT_LT(std::ranges::max(DistancesTo(truth, solved)), 6);
 }
 
 TEST_F(SolveTest, AHoldKeyIsNotDrawnTowardsTheNext) {

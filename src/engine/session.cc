@@ -8,6 +8,7 @@
 #include "project/evaluate.h"
 #include "project/file.h"
 #include "project/gaps.h"
+#include "project/solution_size.h"
 #include "project/validate.h"
 
 namespace rotofold {
@@ -92,6 +93,12 @@ Shot Session::ShotFor(const Project& project) const {
 }
 
 std::vector<Id> Session::Preview(std::span<const Id> solve) {
+  std::vector<Id> kept_solved(solve.begin(), solve.end());
+  for (const Shape& shape : project_.shapes) {
+    if (!shape.solution.empty()) kept_solved.push_back(shape.id);
+  }
+  RequireRoomToSolve(project_, shot_.frames, kept_solved);
+
   const Shape none;
   std::vector<Id> previewed;
   for (size_t i = 0; i < project_.shapes.size(); ++i) {

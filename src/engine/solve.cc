@@ -13,6 +13,7 @@
 #include "plate/frame_cache.h"
 #include "project/evaluate.h"
 #include "project/gaps.h"
+#include "project/solution_size.h"
 
 namespace rotofold {
 namespace {
@@ -205,6 +206,7 @@ Project SolveProject(const Project& project, const Shot& shot, std::span<const I
       if (FindShape(project, id)) open.insert(id);
     }
   }
+  RequireRoomToSolve(project, shot.frames, wanted);
   Project working = project;
   for (const Id id : open) FindShape(working, id)->settings.occluders.clear();
   const auto solve = [&](const std::set<Id>& ids, const Project& source) {

@@ -9,6 +9,8 @@
 namespace rotofold {
 
 inline constexpr std::uintmax_t kMaxProjectBytes = 4'000'000'000;
+inline constexpr std::int64_t kMaxSolvedNumbers =
+    420'000'000;  // About as many as fit in those bytes.
 inline constexpr int kMaxJsonNesting = 32;
 inline constexpr int kMaxShapes = 100'000;
 inline constexpr int kMaxLayers = 100'000;

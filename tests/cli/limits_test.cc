@@ -122,6 +122,12 @@ TEST_F(Limits, OfAProject) {
        {JsonShapes(JsonShape("[1e300, 2]")), "not within 10000000 pixels"}});
 }
 
+TEST_F(Limits, OfASolution) {
+  ExpectRefusals({"solve", "--out", "out.json"}, "in.json",
+                 {{FormatProject(SampleProject(100, 30, 2, {1, 100'000}), folder_ / "in.json"),
+                   "over the limit of 420000000"}});
+}
+
 TEST_F(Limits, OfANukeScript) {
   ExpectRefusals(import_, "in.nk",
                  {{Repeated("{", 1'000'000), "ends before the brace"},

@@ -48,6 +48,14 @@ void Apply(Session& session, Shape shape) {
   session.Commit("edit");
 }
 
+TEST(Session, RefusesASolveThatCouldNotBeSavedAndKeepsTheProject) {
+  const Project project = SampleProject(1, 100, 2, {1, 900'000});
+  const auto session = Open(project);
+  EXPECT_THAT([&] { session->Commit("Solve", std::array{project.shapes[0].id}); },
+              FailsWith("over the limit", "lifetimes"));
+  EXPECT_TRUE(session->project() == project);
+}
+
 using SessionTest = DeviceChoiceTest;
 
 TEST_P(SessionTest, AnEditChangesOnlyTheGapsThatTouchIt) {

@@ -61,12 +61,15 @@ void MeasureDragOverFootage(const std::string& name, Size size) {
   const SyntheticShot made = MakeSyntheticShot({.size = size, .frames = 20});
   const auto shown = AsPlate(BytePicture(made.plate->Read(0)), 0);
   const Shape& shape = made.truth.shapes[0];
+  Progress progress;
+  const LatentMap map =
+      MakeLatentMap(made.truth, MakeShot(made.truth, made.plate), shape, nullptr, "cpu", progress);
   std::optional<IntelligentDrag> drag;
   Measure(
       name + " footage: drag, first step", 100,
       [&](int i) {
         drag.emplace(made.truth, shown, shape, 0, std::array{i % shape.topology.num_points},
-                     std::span<const int>());
+                     std::span<const int>(), &map);
         drag->QuickStep(10 * Wander(i));
       },
       [&](int) { drag.reset(); });

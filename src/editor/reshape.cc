@@ -43,7 +43,7 @@ class IntelligentReshape : public Reshape {
       const int frame = editor_.frame();
       drags_.try_emplace(id, *editor_.session().snapshot(),
                          AsPlate(editor_.feed().Find(frame), frame), held.shape, frame, dragged,
-                         pinned);
+                         pinned, editor_.latent.map().get());
     }
     return drags_.at(id);
   }

@@ -37,16 +37,19 @@ struct IntelligentDrag::State {
 IntelligentDrag::IntelligentDrag(const Project& project,
                                  const std::shared_ptr<const Plate>& footage, const Shape& shape,
                                  int frame, std::span<const int> dragged,
-                                 std::span<const int> pinned) {
+                                 std::span<const int> pinned, const LatentMap* map) {
   // The first drag keys the frame, and after that its neighbours tell which points are in doubt.
   const SolvedFrame* solved = nullptr;
   for (const int near : {frame, frame - 1, frame + 1})
     solved = solved ? solved : FindSolvedFrame(shape, near);
   const std::vector<Vec2> world = WorldOutline(project, shape, frame).controls;
+  const KeyControls keys = WorldKeys(project, shape);
+  const ShapeManifold manifold =
+      map && map->keys == keys ? map->manifold : ShapeManifold::Train(keys);
   state_ = std::make_unique<State>(
       OutlineAt(shape, frame), world, WorldTransform(project, shape, frame).Inverse(),
-      DragField(shape.topology, ShapeManifold::Train(WorldKeys(project, shape)), world,
-                solved ? solved->doubt : std::vector<double>(), dragged, pinned),
+      DragField(shape.topology, manifold, world, solved ? solved->doubt : std::vector<double>(),
+                dragged, pinned),
       MagnetFor(footage, shape, frame, world, dragged, pinned));
 }
 

@@ -3,6 +3,7 @@
 #include <memory>
 #include <span>
 
+#include "engine/latent_map.h"
 #include "plate/plate.h"
 #include "project/document.h"
 
@@ -14,10 +15,10 @@ class IntelligentDrag {
  public:
   // `dragged` and `pinned` are point indices. A lone point on a closed shape also draws its
   // surroundings onto an edge in `footage`, unless that is null. The frame is studied in the
-  // background.
+  // background. If `map` was made from the same keys, its manifold saves training one.
   IntelligentDrag(const Project& project, const std::shared_ptr<const Plate>& footage,
                   const Shape& shape, int frame, std::span<const int> dragged,
-                  std::span<const int> pinned);
+                  std::span<const int> pinned, const LatentMap* map = nullptr);
   ~IntelligentDrag();
 
   // The outline, in the shape's own space, with the dragged points moved by exactly `offset` in

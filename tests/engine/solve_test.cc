@@ -318,6 +318,17 @@ TEST_F(SolveTest, ADragLandsExactlyHoldsPinsAndStartsFromTheOutlineAsItIs) {
   EXPECT_NE(after.controls[3 * 4], before.controls[3 * 4]);
 }
 
+TEST_F(SolveTest, ADragTakesTheMapsManifoldOnlyIfTheKeysAreTheSame) {
+  Progress progress;
+  const LatentMap map = MakeLatentMap(project, shot, shape(), nullptr, "cpu", progress);
+  const auto dragged = [&](const LatentMap* given) {
+    return IntelligentDrag(project, nullptr, shape(), 3, std::array{5}, {}, given).Step({9, -4});
+  };
+  EXPECT_EQ(dragged(&map), dragged(nullptr));
+  UseKeys({0, 4, 9});
+  EXPECT_EQ(dragged(&map), dragged(nullptr));
+}
+
 TEST_F(SolveTest, ADragDrawsItsNeighboursOntoTheEdgeUnlessTheShapeFollowsNone) {
   const auto dragged = [&](size_t index, int point, Vec2 offset, bool use_edges) {
     Shape changed = project.shapes[index];

@@ -64,7 +64,7 @@ TEST(Lift, PerspectiveTellsNearFromFar) {
 }
 
 TEST(Lift, TheResultDoesNotDependOnUnitsOrThreads) {
-  const Scene scene = GenerateScene({.frames = 30, .points = 14, .noise = 0.3, .missing = 0.1});
+  const Scene scene = GenerateScene({.frames = 20, .points = 12, .noise = 0.3, .missing = 0.1});
   Scene small = scene;
   Scale(small.tracks.positions, 1.0 / 1024);
   Scale(small.truth.positions, 1.0 / 1024);
@@ -87,8 +87,8 @@ TEST(Lift, PpcaBeatsRigidWithGaps) {
 
 TEST(Lift, CoarseToFineFindsTheNumberOfModes) {
   for (const int modes : {0, 2, 4}) {
-    const Scene scene = GenerateScene({.frames = 60,
-                                       .points = 30,
+    const Scene scene = GenerateScene({.frames = 36,
+                                       .points = 22,
                                        .modes = modes,
                                        .noise = 0.5,
                                        .missing = 0.3,

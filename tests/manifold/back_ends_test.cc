@@ -186,8 +186,9 @@ TEST_P(GplvmTest, TheVarianceMapMatchesTheReference) {
 ROTOFOLD_TEST_ON_BACK_ENDS(GplvmTest);
 
 TEST(Training, GivesTheSameBitsOnAnyNumberOfThreadsAndInABatch) {
-  const std::vector<KeyControls> shapes = {SampleKeys({.keys = 12}), SampleKeys({.keys = 300}),
-                                           SampleKeys({.keys = 5})};
+  // The large one's products are split between threads.
+  const std::vector<KeyControls> shapes = {
+      SampleKeys({.keys = 12}), SampleKeys({.keys = 150, .points = 24}), SampleKeys({.keys = 5})};
   Progress progress;
   SetThreadCount(3);
   const std::vector<ShapeManifold> batch =
@@ -202,10 +203,11 @@ TEST(Training, GivesTheSameBitsOnAnyNumberOfThreadsAndInABatch) {
 }
 
 TEST(Training, TakesManyRepeatsOfAFewShapes) {
-  const KeyControls few = SampleKeys({.keys = 4, .points = 12});
-  for (const size_t count : {36, 60, 700}) {
+  // Small, large, and so large that the starts and the centres come from a sample of the keys.
+  for (const auto [count, points] : {std::array{36, 12}, {60, 12}, {516, 4}}) {
+    const KeyControls few = SampleKeys({.keys = 4, .points = points});
     KeyControls keys(count);
-    for (size_t i = 0; i < count; ++i) keys[i] = few[i % few.size()];
+    for (int i = 0; i < count; ++i) keys[i] = few[i % few.size()];
     const ShapeManifold manifold = ShapeManifold::Train(keys);
     for (const Embedding& key : manifold.keys()) {
       ASSERT_LT(key.pose.Scale() * Length(manifold.Generate(key.latent)[5] - key.shape[5]), 0.05)

@@ -17,14 +17,22 @@ std::optional<double> UniformFeather(std::span<const Contour> loops);
 struct SweepPoint {
   Vec2 position;
   Vec2 offset;  // To the feather curve.
+
+  Vec2 At(double share) const { return position + share * offset; }
 };
 
+// The curves at the shares (i + 0.5) / steps of the way, each of which weighs 1 / steps.
 struct Sweep {
-  std::vector<SweepPoint> points;
   int steps = 1;
+  // The first `plain_steps` curves are these loops, moved along their offsets.
+  int plain_steps = 1;
+  std::vector<std::vector<SweepPoint>> loops;
+  // The rest cross themselves, so their winding numbers are not their coverage. These are the
+  // boundaries of what they cover.
+  std::vector<std::vector<Vec2>> untangled;
 };
 
-// For one of BoundaryLoops.
-Sweep SweepOf(const Contour& loop);
+// For the result of BoundaryLoops.
+Sweep SweepOf(std::span<const Contour> loops);
 
 }  // namespace rotofold

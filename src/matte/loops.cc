@@ -56,26 +56,16 @@ struct Arc {
   int next_from_start;  // Another arc that leaves the same crossing.
 };
 
-}  // namespace
-
-std::vector<Contour> BoundaryLoops(Contour contour) {
-  if (contour.size() < 3) return {};
-  Perturb(contour);
-  const std::vector<Pass> passes = FindPasses(contour);
-  // The winding number on the left is one less, so the boundary is where this is 1 or 0.
+// The winding number on the left is one less than that on the right, so the boundary is where the
+// latter is 1, or 0 if the area that the contour winds round anticlockwise counts too.
+std::vector<Contour> JoinArcs(const Contour& contour, const std::vector<Pass>& passes,
+                              bool either_way) {
   int winding = FirstWinding(contour, passes);
-  std::vector<Contour> loops;
-  if (passes.empty()) {
-    if (winding == 0) std::ranges::reverse(contour);
-    loops.push_back(std::move(contour));
-    return loops;
-  }
-
   std::vector<Arc> arcs;
   std::vector<int> leaving(passes.size() / 2, kNone);
   for (size_t i = 0; i < passes.size(); ++i) {
     winding += passes[i].winding_change;
-    if (winding != 0 && winding != 1) continue;
+    if (winding != 1 && !(winding == 0 && either_way)) continue;
     const Pass& next = passes[(i + 1) % passes.size()];
     Contour points = Between(contour, passes[i], next, i + 1 == passes.size());
     if (winding == 0) std::ranges::reverse(points);
@@ -83,6 +73,7 @@ std::vector<Contour> BoundaryLoops(Contour contour) {
     arcs.push_back({std::move(points), (winding == 1 ? next : passes[i]).crossing, leaving[start]});
     leaving[start] = static_cast<int>(arcs.size()) - 1;
   }
+  std::vector<Contour> loops;
   // As many arcs leave each crossing as reach it, so a walk can only end where it began.
   for (int start = 0; start < std::ssize(leaving); ++start) {
     Contour loop;
@@ -95,6 +86,27 @@ std::vector<Contour> BoundaryLoops(Contour contour) {
     if (!loop.empty()) loops.push_back(std::move(loop));
   }
   return loops;
+}
+
+}  // namespace
+
+std::vector<Contour> BoundaryLoops(Contour contour) {
+  if (contour.size() < 3) return {};
+  Perturb(contour);
+  const std::vector<Pass> passes = FindPasses(contour);
+  if (!passes.empty()) return JoinArcs(contour, passes, true);
+  if (FirstWinding(contour, passes) == 0) std::ranges::reverse(contour);
+  std::vector<Contour> loops;
+  loops.push_back(std::move(contour));
+  return loops;
+}
+
+std::optional<std::vector<Contour>> ClockwiseLoops(Contour contour) {
+  if (contour.size() < 3) return std::vector<Contour>();
+  Perturb(contour);
+  const std::vector<Pass> passes = FindPasses(contour);
+  if (passes.empty() && FirstWinding(contour, passes) == 1) return std::nullopt;
+  return JoinArcs(contour, passes, false);
 }
 
 }  // namespace rotofold

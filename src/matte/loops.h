@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "matte/contour.h"
 
 namespace rotofold {
@@ -8,5 +10,8 @@ namespace rotofold {
 // area on their right. Parts of the contour that run through the area are left out, so they neither
 // dent the coverage nor cast a feather. Throws Error for an absurd number of crossings.
 std::vector<Contour> BoundaryLoops(Contour contour);
+
+// The same for the area that it winds round clockwise, or nothing if it is that boundary already.
+std::optional<std::vector<Contour>> ClockwiseLoops(Contour contour);
 
 }  // namespace rotofold

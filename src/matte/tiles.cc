@@ -117,12 +117,10 @@ class Tiler {
     last_band_ = kNone;
     const std::vector<Contour> loops = BoundaryLoops(ShapeContour(shape, format_));
     const std::optional<double> feather = UniformFeather(loops);
-    for (const Contour& loop : loops) {
-      if (feather) {
-        SortLoop(loop, *feather);
-      } else {
-        SortSweep(SweepOf(loop));
-      }
+    if (feather) {
+      for (const Contour& loop : loops) SortLoop(loop, *feather);
+    } else {
+      SortSweep(SweepOf(loops));
     }
 
     MatteStyle& style = tiles_.styles.emplace_back(StyleOf(shape));
@@ -143,15 +141,26 @@ class Tiler {
   }
 
   void SortSweep(const Sweep& sweep) {
-    const SweepPoint* a = &sweep.points.back();
-    for (const SweepPoint& b : sweep.points) {
-      const int steps = a->offset == Vec2{} && b.offset == Vec2{} ? 1 : sweep.steps;
-      for (int step = 0; step < steps; ++step) {
-        const double share = (step + 0.5) / steps;
-        SortEdge(a->position + share * a->offset, b.position + share * b.offset,
-                 1 / static_cast<float>(steps));
+    const float weight = 1 / static_cast<float>(sweep.steps);
+    for (const std::vector<Vec2>& loop : sweep.untangled) {
+      Vec2 previous = loop.back();
+      for (const Vec2 point : loop) SortEdge(std::exchange(previous, point), point, weight);
+    }
+    if (sweep.plain_steps == 0) return;
+    for (const std::vector<SweepPoint>& loop : sweep.loops) {
+      const SweepPoint* a = &loop.back();
+      for (const SweepPoint& b : loop) {
+        if (a->offset == Vec2{} && b.offset == Vec2{}) {
+          SortEdge(a->position, b.position,
+                   static_cast<float>(sweep.plain_steps) / static_cast<float>(sweep.steps));
+        } else {
+          for (int step = 0; step < sweep.plain_steps; ++step) {
+            const double share = (step + 0.5) / sweep.steps;
+            SortEdge(a->At(share), b.At(share), weight);
+          }
+        }
+        a = &b;
       }
-      a = &b;
     }
   }
 

@@ -259,6 +259,41 @@ TEST_P(RasterizeTest, ASlantedFeatherIsTheMeanOfTheCurvesOnTheWay) {
   }
 }
 
+TEST_P(RasterizeTest, ATinyOffsetOnOnePointLeavesAUniformFeatherAsItWas) {
+  // The curves on the way fold at the corners, meet across the prongs and the slot, and close the
+  // stroke's loop. The widest feather swallows the whole disc.
+  const MatteShape fork =
+      Cornered({{12, 10}, {62, 10}, {62, 22}, {36, 22}, {36, 34}, {62, 34}, {62, 50}, {12, 50}});
+  MatteShape stroke = Cornered({{10, 45}, {50, 25}, {37, 12}, {24, 25}, {64, 45}});
+  stroke.topology.closed = false;
+  const MatteShape disc = Ellipse({37, 30}, {9, 7});
+  for (auto [shape, feather] :
+       {std::pair{fork, 14.0}, {fork, -14.0}, {stroke, 20.0}, {disc, -30.0}}) {
+    shape.feather = feather;
+    const Matte uniform = Draw(shape);
+    shape.outline.feather.resize(shape.outline.controls.size());
+    shape.outline.feather[0] = {0.01, 0};
+    EXPECT_LT(Draw(shape).LargestError([&](Vec2 p) { return uniform.At(p.x, p.y); }),
+              0.5 / std::abs(feather))
+        << feather;
+  }
+}
+
+TEST_P(RasterizeTest, FeatherCurvesThatPassEachOtherNeitherAddNorSubtract) {
+  // The sides of a bar 12 wide are each feathered 20 inward.
+  const Matte bar =
+      Draw(Cornered(Rectangle({30, -9}, {42, 70}), {{20, 0}, {-20, 0}, {-20, 0}, {20, 0}}));
+  EXPECT_LT(bar.LargestError([](Vec2 p) { return Saturate((6 - std::abs(p.x - 36)) / 20); }),
+            kCode);
+
+  // The sides of a slot as wide are each feathered 20 outward.
+  const Matte slot = Draw(
+      Cornered({{-9, -9}, {30, -9}, {30, 70}, {42, 70}, {42, -9}, {90, -9}, {90, 90}, {-9, 90}},
+               {{}, {20, 0}, {20, 0}, {-20, 0}, {-20, 0}, {}, {}, {}}));
+  EXPECT_LT(slot.LargestError([](Vec2 p) { return 1 - Saturate((6 - std::abs(p.x - 36)) / 20); }),
+            kCode);
+}
+
 TEST_P(RasterizeTest, FalloffShapesTheRamp) {
   const auto profiles = {std::pair{FalloffProfile::kLinear, 0.25},
                          {FalloffProfile::kEaseIn, 0.0625},

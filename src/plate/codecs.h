@@ -18,8 +18,9 @@ std::string EncodePng(const Image& image, const ImageWriteOptions& options);
 // The `oiio` module.
 extern "C" {
 ImageReader* RotofoldOpenImage(const std::filesystem::path& path);
-void RotofoldWriteImage(const std::filesystem::path& path, const Image& image,
-                        const ImageWriteOptions& options);
+// In memory, since OpenImageIO does not notice a disk that fills while it closes a file.
+void RotofoldEncodeImage(const std::string& extension, const Image& image,
+                         const ImageWriteOptions& options, std::string& bytes);
 }
 
 // Integer samples to [0, 1]. Dividing, and not multiplying, makes full scale exactly 1.

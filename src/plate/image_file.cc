@@ -39,6 +39,16 @@ std::unique_ptr<ImageReader> OpenByContent(const fs::path& path) {
   return std::unique_ptr<ImageReader>(open(path));
 }
 
+std::string Encode(const std::string& extension, const Image& image,
+                   const ImageWriteOptions& options) {
+  if (extension == ".png") return EncodePng(image, options);
+  if (extension == ".jpg" || extension == ".jpeg") return EncodeJpeg(image, options);
+  std::string bytes;
+  LoadModuleFunction<decltype(RotofoldEncodeImage)>("oiio", "RotofoldEncodeImage")(extension, image,
+                                                                                   options, bytes);
+  return bytes;
+}
+
 class NamedReader : public ImageReader {
  public:
   explicit NamedReader(const fs::path& path)
@@ -68,23 +78,13 @@ Image ReadImage(const fs::path& path) {
 }
 
 void WriteImage(const fs::path& path, const Image& image, const ImageWriteOptions& options) {
-  // A frame can be made again, so it need not wait for the disk.
-  constexpr Durability kDurability = Durability::kSurvivesKill;
   if (!IsImageName(path)) {
     throw Error("{}: the extension names no image format; use .png, .exr, .tif or .jpg",
                 path.string());
   }
-  const std::string extension = ExtensionOf(path);
-  if (extension == ".png" || extension == ".jpg" || extension == ".jpeg") {
-    const auto encode = extension == ".png" ? EncodePng : EncodeJpeg;
-    WriteFile(path, Naming(path, "write", [&] { return encode(image, options); }), kDurability);
-    return;
-  }
-  const auto write = LoadModuleFunction<decltype(RotofoldWriteImage)>("oiio", "RotofoldWriteImage");
-  const auto fill = [&](const fs::path& temporary) {
-    Naming(path, "write", [&] { write(temporary, image, options); });
-  };
-  ReplaceFile(path, fill, kDurability);
+  const auto encode = [&] { return Encode(ExtensionOf(path), image, options); };
+  // A frame can be made again, so it need not wait for the disk.
+  WriteFile(path, Naming(path, "write", encode), Durability::kSurvivesKill);
 }
 
 std::string ExtensionOf(const fs::path& path) { return LowerCase(path.extension()); }

@@ -1,3 +1,6 @@
+#include <sys/resource.h>
+
+#include <csignal>
 #include <cstdlib>
 
 #include "base/file.h"
@@ -58,6 +61,24 @@ TEST_F(Formats, RoundTripWithTheirPixelAspectAndReadInParts) {
                                    {89, 69, 1, 1}}) {
       EXPECT_EQ(plate->Read(0, region, Encoding::kDecoded), Crop(whole, region)) << name;
     }
+  }
+}
+
+TEST_F(Formats, ADiskThatFillsOnTheLastBytesIsAnError) {
+  std::signal(SIGXFSZ, SIG_IGN);
+  rlimit unlimited{};
+  getrlimit(RLIMIT_FSIZE, &unlimited);
+  for (const char* name : {"a.png", "a.jpg", "a.exr", "a.tif", "a.dpx", "a.tga", "a.bmp", "a.hdr",
+                           "a.ppm", "a.webp"}) {
+    WriteImage(folder_ / name, picture_);
+    EXPECT_LE(LargestDifference(ReadImage(folder_ / name), picture_), 0.2) << name;
+    const std::string whole = Contents(folder_ / name);
+    const rlimit small{whole.size() - 10, unlimited.rlim_max};
+    setrlimit(RLIMIT_FSIZE, &small);
+    const auto write = [&] { WriteImage(folder_ / name, picture_); };
+    const bool failed = testing::Matches(FailsWith(name, "cannot write"))(write);
+    setrlimit(RLIMIT_FSIZE, &unlimited);
+    EXPECT_TRUE(failed && Contents(folder_ / name) == whole) << name;
   }
 }
 

@@ -3,6 +3,7 @@
 #include <array>
 #include <fstream>
 
+#include <OpenImageIO/filesystem.h>
 #include <OpenImageIO/imageio.h>
 
 #include "base/error.h"
@@ -191,15 +192,18 @@ ImageReader* RotofoldOpenImage(const std::filesystem::path& path) {
   return new OiioReader(path);
 }
 
-void RotofoldWriteImage(const std::filesystem::path& path, const Image& image,
-                        const ImageWriteOptions& options) {
+void RotofoldEncodeImage(const std::string& extension, const Image& image,
+                         const ImageWriteOptions& options, std::string& bytes) {
   UseOneThread();
-  const auto output = OIIO::ImageOutput::create(path.string());
+  const std::string name = "image" + extension;
+  OIIO::Filesystem::IOVecOutput memory;
+  const auto output = OIIO::ImageOutput::create(name, &memory);
   if (!output) Fail(OIIO::geterror());
-  if (!output->open(path.string(), SpecFor(output->format_name(), image, options)) ||
+  if (!output->open(name, SpecFor(output->format_name(), image, options)) ||
       !output->write_image(OIIO::TypeFloat, image.values.data()) || !output->close()) {
     Fail(output->geterror());
   }
+  bytes.assign(memory.buffer().begin(), memory.buffer().end());
 }
 
 }  // namespace rotofold

@@ -1,12 +1,14 @@
 #include "base/file.h"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstring>
 #include <fstream>
 #include <random>
+#include <tuple>
 
 #include "base/error.h"
 #include "base/path.h"
@@ -29,6 +31,19 @@ bool Sync(const fs::path& path) {
   return synced;
 }
 
+void CreatePrivate(const fs::path& path) {
+  const int descriptor = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+  if (descriptor < 0) ThrowErrno();
+  close(descriptor);
+}
+
+// As far as is allowed: only root may name the owner, and some shared drives have no permissions.
+void GrantAccess(const fs::path& path, const struct stat& like) {
+  std::ignore = chown(path.c_str(), -1, like.st_gid);
+  chmod(path.c_str(), like.st_mode);
+  std::ignore = chown(path.c_str(), like.st_uid, -1);
+}
+
 void WriteBeside(const fs::path& target, const std::function<void(const fs::path&)>& write,
                  Durability durability) {
   const bool durable = durability == Durability::kSurvivesPowerLoss;
@@ -37,10 +52,13 @@ void WriteBeside(const fs::path& target, const std::function<void(const fs::path
   const fs::path temporary =
       target.parent_path() /
       fmt::format(".rotofold-{:08x}{:08x}{}", random(), random(), target.extension().string());
+  struct stat earlier = {};
+  const bool replaces = stat(target.c_str(), &earlier) == 0;
   try {
+    if (replaces) CreatePrivate(temporary);
     write(temporary);
     if (durable && !Sync(temporary)) ThrowErrno();
-    if (fs::exists(target)) fs::permissions(temporary, fs::status(target).permissions());
+    if (replaces) GrantAccess(temporary, earlier);
     fs::rename(temporary, target);
   } catch (...) {
     std::error_code ignored;
@@ -79,6 +97,7 @@ void ReplaceFile(const fs::path& path, const std::function<void(const fs::path&)
       if ((status.permissions() & kAnyWrite) == fs::perms::none) {
         throw Error("{}: cannot write: the file is read-only", path.string());
       }
+      if (faccessat(AT_FDCWD, target.c_str(), W_OK, AT_EACCESS) != 0) ThrowErrno();
     }
     fs::create_directories(target.parent_path());
     WriteBeside(target, write, durability);

@@ -15,7 +15,7 @@ enum class Durability { kSurvivesPowerLoss, kSurvivesKill };
 
 // Has `write` fill a hidden file beside `path`, with the same extension, and then moves it into
 // place, so that `path` is always either its old self or complete. Creates missing folders, keeps
-// an existing file's permissions, and writes through a symbolic link.
+// an existing file's permissions and group, and writes through a symbolic link.
 void ReplaceFile(const std::filesystem::path& path,
                  const std::function<void(const std::filesystem::path& temporary)>& write,
                  Durability durability = Durability::kSurvivesPowerLoss);

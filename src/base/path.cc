@@ -1,18 +1,30 @@
 #include "base/path.h"
 
 namespace rotofold {
+namespace {
 
 namespace fs = std::filesystem;
 
-fs::path RealPath(const fs::path& path) {
-  fs::path real = fs::absolute(path.empty() ? "." : path);
+constexpr int kMostLinks = 40;  // As in Linux.
+
+fs::path Follow(fs::path real, int links) {
+  std::error_code error;
   // The first pass stops following links at `missing/..`, which it then removes.
   for (int pass = 0; pass < 2; ++pass) {
-    std::error_code error;
     fs::path followed = fs::weakly_canonical(real, error);
     real = error ? real.lexically_normal() : std::move(followed);
   }
+  // Nor does it follow a link to a file that is yet to exist.
+  if (!error && links > 0 && fs::is_symlink(real, error)) {
+    return Follow(real.parent_path() / fs::read_symlink(real, error), links - 1);
+  }
   return real;
+}
+
+}  // namespace
+
+fs::path RealPath(const fs::path& path) {
+  return Follow(fs::absolute(path.empty() ? "." : path), kMostLinks);
 }
 
 bool SameFile(const fs::path& a, const fs::path& b) {

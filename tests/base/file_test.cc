@@ -1,6 +1,7 @@
 #include "base/file.h"
 
 #include <sys/resource.h>
+#include <sys/stat.h>
 
 #include <csignal>
 #include <fstream>
@@ -36,6 +37,43 @@ TEST(File, KeepsPermissionsAndLinks) {
   EXPECT_TRUE(fs::is_symlink(folder / "link"));
   EXPECT_EQ(Contents(folder / "file"), "new");
   EXPECT_EQ(fs::status(folder / "file").permissions() & fs::perms::others_all, fs::perms::none);
+}
+
+TEST(File, WritesThroughALinkToAFileThatIsYetToExist) {
+  const ScratchFolder folder;
+  fs::create_symlink("store/file", folder / "link");
+  WriteFile(folder / "link", "new");
+  EXPECT_TRUE(fs::is_symlink(folder / "link"));
+  EXPECT_EQ(Contents(folder / "store/file"), "new");
+  fs::create_symlink("loop", folder / "loop");
+  EXPECT_THAT([&] { WriteFile(folder / "loop", "new"); }, FailsWith("loop", "symbolic links"));
+}
+
+TEST(File, APrivateFileIsPrivateWhileItIsReplaced) {
+  const ScratchFolder folder;
+  constexpr fs::perms kPrivate = fs::perms::owner_read | fs::perms::owner_write;
+  WriteFile(folder / "file", "old");
+  fs::permissions(folder / "file", kPrivate);
+  ReplaceFile(folder / "file", [&](const fs::path& temporary) {
+    std::ofstream(temporary) << "new";
+    EXPECT_EQ(fs::status(temporary).permissions(), kPrivate);
+  });
+}
+
+TEST(File, AColleaguesFileStaysTheirs) {
+  const ScratchFolder folder;
+  const fs::path file = folder / "shots/file";
+  WriteFile(file, "old");
+  if (chown(file.c_str(), 1234, 5678) != 0) GTEST_SKIP() << "only root can give a file away";
+  {
+    const ReadOnlyFolder without_roots_rights(folder.path());
+    EXPECT_THAT([&] { WriteFile(file, "new"); }, FailsWith("file", "Permission denied"));
+  }
+  EXPECT_EQ(Contents(file), "old");
+  WriteFile(file, "new");
+  struct stat status = {};
+  stat(file.c_str(), &status);
+  EXPECT_EQ(std::pair(status.st_uid, status.st_gid), std::pair(1234U, 5678U));
 }
 
 TEST(File, WhatIsReadOnlyStaysAsItIs) {

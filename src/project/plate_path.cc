@@ -1,6 +1,9 @@
 #include "project/plate_path.h"
 
+#include <algorithm>
+
 #include "base/path.h"
+#include "plate/frame_pattern.h"
 
 namespace rotofold {
 namespace {
@@ -9,10 +12,15 @@ namespace fs = std::filesystem;
 
 bool LeadsOutside(const fs::path& relative) { return *relative.begin() == ".."; }
 
-// A sequence's pattern names no file, so its folder is the most that can be found.
-int Presence(const fs::path& plate) {
+// Whether the file is there, or any frame of the sequence.
+bool IsPresent(const fs::path& plate) {
   std::error_code ignored;
-  return int{fs::exists(plate, ignored)} + int{fs::exists(plate.parent_path(), ignored)};
+  if (fs::exists(plate, ignored)) return true;
+  const std::optional<FramePattern> pattern = FramePattern::Parse(plate);
+  return pattern && std::ranges::any_of(
+                        fs::directory_iterator(pattern->folder, ignored), [&](const auto& entry) {
+                          return pattern->Match(entry.path().filename().string()).has_value();
+                        });
 }
 
 }  // namespace
@@ -33,7 +41,8 @@ fs::path ResolvePlate(const StoredPlate& plate, const fs::path& project) {
   std::string tail = plate.relative.string();
   while (tail.starts_with("../")) tail.erase(0, 3);
   const bool same_footage = plate.absolute.string().ends_with("/" + tail);
-  return same_footage && Presence(plate.absolute) > Presence(beside) ? plate.absolute : beside;
+  const bool moved = same_footage && plate.absolute != beside;
+  return moved && !IsPresent(beside) && IsPresent(plate.absolute) ? plate.absolute : beside;
 }
 
 }  // namespace rotofold

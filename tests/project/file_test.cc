@@ -270,6 +270,19 @@ TEST(ProjectFile, FindsTheFootageAfterAMove) {
   EXPECT_EQ(LoadProject(root / "deep/out/p.json").plate, root / "deep/a/frames/#.png");
 }
 
+TEST(ProjectFile, IsNotMisledByAnotherShotsFolderOfTheSameName) {
+  const ScratchFolder scratch;
+  const fs::path root = fs::canonical(scratch.path());
+  WriteFile(root / "a/plates/a.1001.exr", "");
+  WriteFile(root / "b/plates/b.1001.exr", "");
+  const Project project = {.plate = root / "a/plates/a.####.exr"};
+  SaveProject(project, root / "a/roto/p.json");
+  fs::rename(root / "a/roto", root / "b/roto");
+  EXPECT_EQ(LoadProject(root / "b/roto/p.json").plate, project.plate);
+  WriteFile(root / "b/plates/a.1001.exr", "");
+  EXPECT_EQ(LoadProject(root / "b/roto/p.json").plate, root / "b/plates/a.####.exr");
+}
+
 TEST(ProjectFileDeathTest, AFullDiskKeepsTheEarlierFile) {
   GTEST_FLAG_SET(death_test_style, "fast");
   SetThreadCount(1);

@@ -1,6 +1,6 @@
 // Each input is offered as tracks, shapes, intrinsics and a saved model, and as a file's name.
 
-#include <unistd.h>
+#include <sys/mman.h>
 
 #include <algorithm>
 #include <fstream>
@@ -22,12 +22,17 @@ namespace fs = std::filesystem;
 constexpr size_t kLiftOneIn = 4;
 constexpr int kMostLiftedPositions = 60;
 
+// Rewriting a file on a disk would leave the fuzzer waiting for nearly all of its time.
+const fs::path& MemoryFile() {
+  static const fs::path file = fmt::format("/proc/self/fd/{}", memfd_create("input", 0));
+  return file;
+}
+
 template <typename Read>
 auto ReadText(std::string_view text, const Read& read) -> std::optional<decltype(read({}))> {
-  static const fs::path file = fs::temp_directory_path() / fmt::format("lift_fuzz_{}", getpid());
-  std::ofstream(file, std::ios::binary) << text;
+  std::ofstream(MemoryFile(), std::ios::binary) << text;
   try {
-    return read(file);
+    return read(MemoryFile());
   } catch (const Error&) {
     return {};
   }

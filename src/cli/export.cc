@@ -22,7 +22,8 @@ class ExportCommand : public Command {
         {"--every-frame", "Key every frame, with transforms baked in", &options_.every_frame},
         {"--frames", "Only these frames, as A-B", &frames_},
         {"--shapes", "Only these shapes, by name or as #ID", &shapes_},
-        {"--offset", "Added to every frame number (default: 1 from a movie to Nuke, else 0)",
+        {"--offset",
+         "Added to every frame number (default: 1 from a movie to Nuke or Blender, else 0)",
          &offset_},
     };
   }

@@ -22,7 +22,8 @@ Project WithFormat(Project project, const Shot& shot) {
 
 int HostFrameOffset(const Shot& shot, ExportFormat format) {
   const bool nuke = format == ExportFormat::kNuke || format == ExportFormat::kNukeClipboard;
-  return nuke ? shot.NukeFrameOffset() : 0;
+  // Blender too shows a movie's first picture on frame 1.
+  return nuke || format == ExportFormat::kBlender ? shot.NukeFrameOffset() : 0;
 }
 
 Exported ExportText(const Project& project, const Shot& shot, ExportFormat format,

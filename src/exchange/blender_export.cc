@@ -1,9 +1,12 @@
+#include "base/error.h"
 #include "base/parallel.h"
 #include "exchange/blender_keys.h"
 #include "exchange/script_data.h"
 
 namespace rotofold {
 namespace {
+
+constexpr int kFurthestFrame = 1'048'574;  // Blender takes any frame beyond it for this one.
 
 constexpr std::string_view kStart =
     R"("""Builds a mask from Rotofold: run it in Blender's text editor, or with blender --python."""
@@ -96,6 +99,11 @@ main()
 }  // namespace
 
 std::string WriteBlender(Delivery& delivery) {
+  const FrameRange frames = *delivery.project.frames;
+  if (std::max(-frames.first, frames.last) > kFurthestFrame) {
+    throw Error("frames {} to {} are beyond Blender's limit of {} (see --offset)", frames.first,
+                frames.last, kFurthestFrame);
+  }
   std::vector<Shape>& shapes = delivery.project.shapes;
   std::vector<char> whole(shapes.size());
   ParallelFor(static_cast<int>(shapes.size()), [&](int i) {

@@ -81,6 +81,7 @@ Shape DeliverShape(const Project& project, const Shape& shape, FrameRange wanted
     result.blend = BlendMode::kSubtract;
     result.value = {1};
   }
+  if (shape.blend == BlendMode::kIntersect) result.value = {1};
   const bool keeps_value = host.values && result.blend != BlendMode::kSubtract;
   const Animated<double> folded =
       keeps_value ? Animated<double>{1} : std::exchange(result.value, {1});
@@ -127,7 +128,10 @@ Delivery Deliver(const Project& project, const Host& host, const ExportOptions& 
     if (!chosen.empty() && !chosen.contains(shape.id)) continue;
     CheckFresh(project, shape, shot, wanted);
     shapes.push_back(&shape);
-    if (!host.values && shape.value != Animated<double>{0} && shape.value != Animated<double>{1}) {
+    if (shape.value == Animated<double>{1}) continue;
+    if (shape.blend == BlendMode::kIntersect) {
+      delivery.notes.Add("the value of an intersecting shape is left out", Printable(shape.name));
+    } else if (!host.values && shape.value != Animated<double>{0}) {
       delivery.notes.Add("a grey value became opacity", Printable(shape.name));
     }
   }

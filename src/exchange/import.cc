@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 #include "exchange/animated_parts.h"
-#include "exchange/importer.h"
+#include "exchange/track.h"
 #include "plate/image_file.h"
 #include "project/evaluate.h"
 #include "project/json_text.h"
@@ -79,15 +79,22 @@ void DropIdleRoot(Project& project) {
   for (Shape& shape : project.shapes) shape.layer = shape.layer == root.id ? kNoId : shape.layer;
 }
 
-void TrimKeys(Shape& shape, FrameRange frames, Notes& notes) {
-  std::vector<ShapeKey> kept;
-  for (const ShapeKey& key : shape.keys) {
+void TrimKeys(Shape& shape, FrameRange frames, Importer& importer) {
+  if (frames.Contains(shape.keys.front().frame) && frames.Contains(shape.keys.back().frame)) return;
+  importer.notes.Add("keys outside the footage moved to its ends", shape.name);
+  const std::vector<ShapeKey> whole = std::exchange(shape.keys, {});
+  const auto sample = [&](int frame) { return Interpolate(shape.topology, whole, frame); };
+  for (const ShapeKey& key : whole) {
     const int frame = std::clamp(key.frame, frames.first, frames.last);
-    if (frame != key.frame) notes.Add("keys outside the footage moved to its ends", shape.name);
-    if (!kept.empty() && kept.back().frame == frame) kept.pop_back();
-    kept.push_back({frame, OutlineAt(shape, frame), key.interpolation});
+    if (!shape.keys.empty() && shape.keys.back().frame == frame) shape.keys.pop_back();
+    shape.keys.push_back({frame, sample(frame), key.interpolation});
   }
-  shape.keys = std::move(kept);
+  const auto is_cubic = [](const ShapeKey& key) {
+    return key.interpolation != Interpolation::kLinear && key.interpolation != Interpolation::kHold;
+  };
+  if (whole.size() > 2 && shape.keys.size() > 1 && std::ranges::any_of(shape.keys, is_cubic)) {
+    KeepInBetweens(sample, "smooth keys were moved", shape.name, shape, importer);
+  }
 }
 
 // Without footage, the shot must reach over everything that moves.
@@ -115,7 +122,7 @@ void Finish(Importer& importer, ImportFormat format) {
   if (format == ImportFormat::kNuke) DropIdleRoot(project);
   ShiftFrames(project, importer.options.frame_offset);
   if (const std::optional<FrameRange> frames = importer.options.frames) {
-    for (Shape& shape : project.shapes) TrimKeys(shape, *frames, importer.notes);
+    for (Shape& shape : project.shapes) TrimKeys(shape, *frames, importer);
     project.frames = frames;
   } else if (!project.shapes.empty()) {
     CoverAnimation(project);

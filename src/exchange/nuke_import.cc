@@ -151,7 +151,11 @@ class ScriptReader {
     }
     if (root.children.empty()) return;
     root.name = knobs.Find("name") ? knobs.Text("name") : "Roto";
-    if (knobs.Text("disable") == "true") root.attributes["vis"] = {};
+    const std::string disable = knobs.Text("disable");
+    if (disable == "true") root.attributes["vis"] = {};
+    if (disable.starts_with('{') || knobs.Text("useLifetime") == "true") {
+      root.Lose("a node that is disabled on some frames now shows on every frame");
+    }
     if (!importer_.project.size) ChooseFormat(knobs, root);
     nuke::Convert(root, importer_);
   }
@@ -164,15 +168,14 @@ class ScriptReader {
     const std::optional<Size> drawn_on = GuessSize(root);
     project.size = importer_.options.size.value_or(format ? format->size
                                                           : drawn_on.value_or(kNukeDefaultSize));
-    if (importer_.options.size) return;
-    if (!format) {
+    if (!format && !importer_.options.size) {
       importer_.notes.Add(
           fmt::format("the file has no image size, so {}x{} is a guess (see --size)",
                       project.size->width, project.size->height));
     } else if (drawn_on && drawn_on != project.size) {
-      importer_.notes.Add(fmt::format(
-          "the size is the script's, {}x{}, but {} seems drawn on {}x{} (see --size)",
-          project.size->width, project.size->height, root.name, drawn_on->width, drawn_on->height));
+      importer_.notes.Add(fmt::format("the size is {}x{}, but {} seems drawn on {}x{} (see --size)",
+                                      project.size->width, project.size->height, root.name,
+                                      drawn_on->width, drawn_on->height));
     }
   }
 

@@ -88,6 +88,13 @@ class SilhouetteReader {
     if (pixel_aspect != 1) project.pixel_aspect = pixel_aspect;
     to_pixels_ = silhouette::ToPixels(*project.size, pixel_aspect);
     start_ = integer("sessionStartFrame", 0);
+    const std::optional<FrameRange> footage = importer_.options.frames;
+    if (const std::int64_t start = std::int64_t{start_} + importer_.options.frame_offset;
+        footage && start != footage->first) {
+      importer_.notes.Add(
+          fmt::format("the session starts on frame {}, but the footage on {} (see --offset)", start,
+                      footage->first));
+    }
     const FrameRange work = {integer("workRangeStart", 0), integer("workRangeEnd", -1)};
     if (!work.empty()) project.frames = work;
     ReadObjects(root, kNoId, 1);

@@ -86,6 +86,14 @@ bool IsNear(const Topology& topology, const Outline& a, const Outline& b) {
          std::ranges::equal(a.widths, b.widths, [&](double p, double q) { return near({p}, {q}); });
 }
 
+// It refers to both arguments.
+Source<Outline> OutlineSource(const Topology& topology, const std::function<Outline(int)>& sample) {
+  const auto matches = [&](std::span<const ShapeKey> keys, int frame) {
+    return IsNear(topology, Interpolate(topology, keys, frame), sample(frame));
+  };
+  return {sample, matches, 2 * topology.NumControls() + 10};
+}
+
 }  // namespace
 
 void CheckKeyTime(double time, double origin) {
@@ -133,29 +141,28 @@ Animated<Homography> KeyTransform(const Timing& timing,
   return KeyValue<Homography>(timing, {sample, matches, 11}, importer);
 }
 
+void KeepInBetweens(const std::function<Outline(int)>& sample, std::string_view cause,
+                    std::string_view name, Shape& shape, Importer& importer) {
+  if (!importer.options.keep_in_betweens) {
+    importer.notes.Add(fmt::format("{}, so in-betweens may differ", cause), name);
+  } else if (AddInBetweens(shape.keys, OutlineSource(shape.topology, sample), importer)) {
+    importer.notes.Add(
+        fmt::format("{}, so in-betweens became keys (--keys-only leaves them to the solver)",
+                    cause),
+        name);
+  }
+}
+
 void KeyOutline(const Timing& timing, const std::function<Outline(int)>& sample,
                 std::string_view name, Shape& shape, Importer& importer) {
-  const Topology& topology = shape.topology;
-  const auto matches = [&](std::span<const ShapeKey> keys, int frame) {
-    return IsNear(topology, Interpolate(topology, keys, frame), sample(frame));
-  };
-  const Source<Outline> source = {sample, matches, 2 * topology.NumControls() + 10};
   if (timing.frames().empty()) {
     const int frame = importer.project.frames ? importer.project.frames->first : 1;
     shape.keys = {{frame, sample(frame)}};
   } else {
-    shape.keys = SampleKeys(timing, source, importer);
+    shape.keys = SampleKeys(timing, OutlineSource(shape.topology, sample), importer);
   }
-  if (!timing.IsRegular()) {
-    if (!importer.options.keep_in_betweens) {
-      importer.notes.Add("points were keyed unevenly, so in-betweens may differ", name);
-    } else if (AddInBetweens(shape.keys, source, importer)) {
-      importer.notes.Add(
-          "points were keyed unevenly, so in-betweens became keys (--keys-only leaves them to the "
-          "solver)",
-          name);
-    }
-  }
+  if (!timing.IsRegular())
+    KeepInBetweens(sample, "points were keyed unevenly", name, shape, importer);
   const auto is_unfeathered = [](const ShapeKey& key) {
     return std::ranges::all_of(key.value.feather, [](Vec2 v) { return Length(v) < 1e-3; });
   };

@@ -88,6 +88,9 @@ Animated<double> KeyNumber(const Timing& timing, const std::function<double(int)
                            Importer& importer);
 Animated<Homography> KeyTransform(const Timing& timing,
                                   const std::function<Homography(int)>& sample, Importer& importer);
+// Where the shape's keys stray from `sample`, keys the frames between them if the options allow.
+void KeepInBetweens(const std::function<Outline(int)>& sample, std::string_view cause,
+                    std::string_view name, Shape& shape, Importer& importer);
 // Sets the shape's keys. `name` is for the notes.
 void KeyOutline(const Timing& timing, const std::function<Outline(int)>& sample,
                 std::string_view name, Shape& shape, Importer& importer);

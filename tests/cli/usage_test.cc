@@ -70,6 +70,7 @@ TEST_F(Usage, SplinesOnAMovieLandOnTheSamePicturesInNuke) {
   EXPECT_EQ(KeysOf("back.json"), (FrameRange{0, 4}));
   EXPECT_THAT(Run({"export", "p.json", "-o", "a.nk", "--offset", "0"}).out, HasSubstr("0 to 4"));
   EXPECT_THAT(Run({"export", "p.json", "-o", "a.fxs"}).out, HasSubstr("0 to 4"));
+  EXPECT_THAT(Run({"export", "p.json", "-o", "a.py"}).out, HasSubstr("1 to 5"));
 }
 
 }  // namespace

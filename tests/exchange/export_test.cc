@@ -252,6 +252,24 @@ TEST(Export, NamesStayText) {
   EXPECT_THAT(text(ExportFormat::kSvg), HasSubstr("$x &lt;&amp;&gt;"));
 }
 
+TEST(Export, RefusesFramesThatBlenderCannotReach) {
+  const auto from = [](int offset) {
+    Export(OnePoint("a"), ExportFormat::kBlender, {.frame_offset = offset});
+  };
+  EXPECT_NO_THROW(from(1'000'000));
+  EXPECT_THAT([&] { from(1'300'000); }, FailsWith("1048574", "--offset"));
+}
+
+TEST(Export, SaysThatAnIntersectingShapeLosesItsValue) {
+  Project project = OnePoint("grey");
+  project.shapes[0].blend = BlendMode::kIntersect;
+  project.shapes[0].value = {0.5};
+  for (const ExportFormat format : {ExportFormat::kNuke, ExportFormat::kFusion}) {
+    EXPECT_THAT(Export(project, format).notes,
+                testing::ElementsAre("the value of an intersecting shape is left out: grey"));
+  }
+}
+
 TEST(Export, ListsWhatAHostCannotHold) {
   Project project = OnePoint("soft");
   project.shapes[0].feather = {5};

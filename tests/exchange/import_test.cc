@@ -179,6 +179,28 @@ TEST(NukeImport, FitsKeysToTheFootage) {
   EXPECT_THAT(imported.notes, Contains(HasSubstr("outside the footage")));
 }
 
+TEST(NukeImport, KeysOutsideTheFootageStillShapeTheInBetweens) {
+  const std::string text = Node(Dots("{px {1 50 100} {{0 20 100}}}"));
+  const Project project = Import(text, ImportFormat::kNuke, {kSize, {{20, 80}}}).project;
+  EXPECT_THAT(FirstPoint(project, 25), IsAt(4.3055, 100));
+  EXPECT_THAT(FirstPoint(project, 75), IsAt(54.4697, 100));
+  const Imported sparse = Import(text, ImportFormat::kNuke, {kSize, {{20, 80}}, 0, false});
+  EXPECT_EQ(sparse.project.shapes[0].keys.size(), 3);
+}
+
+TEST(NukeImport, SaysWhenTheFootageIsNotTheSizeThatWasDrawnOn) {
+  EXPECT_THAT(Import(Node(Dots("{px 1 {1 2}}")), ImportFormat::kNuke, {Size{100, 50}}).notes,
+              ElementsAre(HasSubstr("100x50, but Roto1 seems drawn on 200x100")));
+}
+
+TEST(NukeImport, SaysThatANodeIsOnlySometimesDisabled) {
+  for (const char* knob : {" disable {{curve x1 0 x9 1}}\n", " useLifetime true\n"}) {
+    std::string text = Node(Dots("{px 1 {1 2}}"));
+    text.insert(text.find(" name"), knob);
+    EXPECT_THAT(Import(text).notes, ElementsAre(HasSubstr("on every frame: Roto1")));
+  }
+}
+
 TEST(NukeImport, NamesTheLineAndCauseOfEachFault) {
   const auto fails = [](const std::string& text, const char* message) {
     EXPECT_THAT([&] { Import(text); }, FailsWith("in: line ", message));
@@ -229,6 +251,14 @@ TEST(SilhouetteImport, ReadsUnitsTimesLayersAndLifetimes) {
   EXPECT_EQ(shape.blend, BlendMode::kIntersect);
   EXPECT_DOUBLE_EQ(shape.width.constant, 3);
   EXPECT_TRUE(shape.locked && !shape.topology.closed);
+}
+
+TEST(SilhouetteImport, SaysWhenTheSessionAndTheFootageStartApart) {
+  const auto notes = [](int offset) {
+    return Import(kSilhouette, ImportFormat::kSilhouette, {kSize, {{1000, 1030}}, offset}).notes;
+  };
+  EXPECT_THAT(notes(0), Contains(HasSubstr("starts on frame 1001, but the footage on 1000")));
+  EXPECT_THAT(notes(-1), testing::Not(Contains(HasSubstr("starts on frame"))));
 }
 
 TEST(SilhouetteImport, AppliesRotationAndCornerPins) {

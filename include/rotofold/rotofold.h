@@ -135,7 +135,7 @@ struct ImportOptions {
 struct ExportOptions {
   std::vector<ShapeId> shapes;       // Empty for all.
   std::optional<FrameRange> frames;  // By default, the shot's.
-  // Added to the project's frame numbers. By default 1 from a movie to Nuke, and otherwise 0.
+  // Added to the project's frame numbers. By default 1 from a movie to Nuke or Blender, else 0.
   std::optional<int> frame_offset;
   // How far, in pixels, the host's in-betweens may stray. By default 1 at a width of 1920.
   std::optional<double> tolerance;

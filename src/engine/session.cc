@@ -152,11 +152,18 @@ void Session::Publish() {
 
 void Session::QueueSolves(std::span<const Id> first) {
   solve_queue_.clear();
+  // Occluders go first, or what they hide would be solved against their previews.
+  const auto queue = [&](const Shape& shape, bool near_keys) {
+    for (const Id id : shape.settings.occluders) {
+      if (!FindShape(project_, id)->solution.empty()) solve_queue_.push_back({id, near_keys});
+    }
+    solve_queue_.push_back({shape.id, near_keys});
+  };
   for (const bool near_keys : {true, false}) {
-    for (const Id id : first) solve_queue_.push_back({id, near_keys});
+    for (const Id id : first) queue(*FindShape(project_, id), near_keys);
   }
   for (const Shape& shape : project_.shapes) {
-    if (!shape.solution.empty()) solve_queue_.push_back({shape.id});
+    if (!shape.solution.empty()) queue(shape, false);
   }
 }
 

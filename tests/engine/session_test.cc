@@ -103,6 +103,23 @@ TEST(Session, RefinesTheFramesNearTheKeysBeforeTheRestOfALongShot) {
   EXPECT_GT(Length(middle(early) - middle(project)), 2);
 }
 
+TEST(Session, SolvesAnOccluderBeforeTheShapeThatItHides) {
+  const SyntheticShot synthetic =
+      MakeSyntheticShot({.size = {320, 180}, .frames = 7, .hidden = {2, 4}});
+  Project project = synthetic.truth;
+  project.shapes[0].settings.occluders = {synthetic.occluder->id};
+  project.shapes.push_back(*synthetic.occluder);
+  project.shapes[1].first_frame = project.shapes[1].last_frame = std::nullopt;
+  project.shapes[1].keys = {{3, OutlineAt(*synthetic.occluder, 3)}};
+  std::erase_if(project.shapes[0].keys, [](auto& key) { return key.frame % 6 != 0; });
+  const Shot shot = MakeShot(project, synthetic.plate);
+  Session session(project, shot, {}, {"cpu"});
+  session.Commit("solve", AllShapes(project));
+  session.Settle();
+  Progress progress;
+  EXPECT_TRUE(session.project() == SolveProject(project, shot, {}, {.device = "cpu"}, progress));
+}
+
 TEST_P(SessionTest, AnInsertedPointChangesNoCurveAndLeavesNothingToSolve) {
   const auto session = OpenSolved(SampleProject(1, 8, 3, {0, 20}), device());
   const Shape before = session->project().shapes[0];

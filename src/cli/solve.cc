@@ -8,6 +8,7 @@
 #include "engine/guide.h"
 #include "engine/messages.h"
 #include "engine/output_guard.h"
+#include "engine/recovery.h"
 #include "engine/suggest.h"
 #include "project/evaluate.h"
 #include "project/file.h"
@@ -42,6 +43,7 @@ class SolveCommand : public Command {
     options_.device = context.device;
     const auto uses = [&](const char* source) { return std::ranges::count(without_, source) == 0; };
     options_.sources = {uses("manifold"), uses("planar"), uses("flow"), uses("edges")};
+    const Origin origin = {project_, FileStamp(project_)};
     const LoadedShot loaded = LoadShot(project_);
     OutputGuard guard(loaded.project);
     guard.ProtectGuide(guide_);
@@ -49,7 +51,7 @@ class SolveCommand : public Command {
     CheckProjectName(out_);
     const Project solved = NamingFile(project_, [&] { return Solve(loaded, context.progress); });
     context.progress.ThrowIfCancelled();
-    SaveProject(solved, out_);
+    SaveUnlessChanged(solved, out_, origin);
     Report(solved);
   }
 

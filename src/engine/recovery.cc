@@ -8,8 +8,8 @@
 #include <fstream>
 #include <random>
 
-#include "base/error.h"
 #include "base/file.h"
+#include "base/path.h"
 #include "project/file.h"
 
 namespace rotofold {
@@ -27,6 +27,19 @@ std::string FileStamp(const fs::path& file) {
   if (stat(file.c_str(), &status) != 0) return {};
   return fmt::format("{} {} {}.{}", status.st_ino, status.st_size, status.st_mtim.tv_sec,
                      status.st_mtim.tv_nsec);
+}
+
+Origin SaveUnlessChanged(const Project& project, const fs::path& file, const Origin& origin) {
+  const fs::path target = RealPath(file);
+  // Held from the check to the write, so that of two programs saving at once the second is told.
+  const FileLock lock(target.parent_path(), FileLock::Wait::kUntilFree);
+  const std::string stamp = FileStamp(target);
+  if (!stamp.empty() && stamp != origin.stamp && !origin.file.empty() &&
+      SameFile(target, origin.file)) {
+    throw SaveConflict("{}: another program has changed it since it was opened", file.string());
+  }
+  SaveProject(project, file);
+  return {file, FileStamp(target)};
 }
 
 FileLock::FileLock(const fs::path& path, Wait wait)

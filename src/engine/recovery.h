@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "base/error.h"
 #include "project/document.h"
 
 namespace rotofold {
@@ -16,6 +17,17 @@ struct Origin {
 
 // Changes whenever the file is written. Empty if there is no such file.
 std::string FileStamp(const std::filesystem::path& file);
+
+// Something else has written the project's file since it was read.
+class SaveConflict : public Error {
+ public:
+  using Error::Error;
+};
+
+// Saves to `file`, and returns the project's new origin. Throws SaveConflict if that would replace
+// a later version of `origin`.
+Origin SaveUnlessChanged(const Project& project, const std::filesystem::path& file,
+                         const Origin& origin);
 
 // An exclusive advisory lock, which the system drops when its process dies.
 class FileLock {

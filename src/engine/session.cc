@@ -1,12 +1,10 @@
 #include "engine/session.h"
 
-#include "base/path.h"
 #include "engine/output_guard.h"
 #include "engine/preview.h"
 #include "engine/solve.h"
 #include "project/edit_shape.h"
 #include "project/evaluate.h"
-#include "project/file.h"
 #include "project/gaps.h"
 #include "project/solution_size.h"
 #include "project/validate.h"
@@ -228,16 +226,7 @@ void Session::Settle() {
 
 void Session::Save(const fs::path& file, bool overwrite) {
   OutputGuard(*snapshot_).Check(file);
-  const fs::path target = RealPath(file);
-  // Held from the check to the write, so that of two editors saving at once the second is told.
-  const FileLock lock(target.parent_path(), FileLock::Wait::kUntilFree);
-  const std::string stamp = FileStamp(target);
-  if (!overwrite && !stamp.empty() && stamp != origin_.stamp && !origin_.file.empty() &&
-      SameFile(target, origin_.file)) {
-    throw SaveConflict("{}: another program has changed it since it was opened", file.string());
-  }
-  SaveProject(*snapshot_, fs::absolute(file));
-  origin_ = {fs::absolute(file), FileStamp(target)};
+  origin_ = SaveUnlessChanged(*snapshot_, fs::absolute(file), overwrite ? Origin{} : origin_);
   saved_ = snapshot_;
   Abandon();
 }

@@ -5,7 +5,6 @@
 #include <memory>
 #include <span>
 
-#include "base/error.h"
 #include "engine/recovery.h"
 #include "engine/shot.h"
 #include "engine/worker.h"
@@ -17,12 +16,6 @@ struct SessionOptions {
   std::string device = "auto";
   std::filesystem::path recovery_folder;  // Empty for no autosave.
   std::chrono::milliseconds autosave_interval = std::chrono::seconds(3);
-};
-
-// Something else has written the project's file since this session read it.
-class SaveConflict : public Error {
- public:
-  using Error::Error;
 };
 
 // An open project: its edits and their undo, the solves that follow them, and its file. Call it

@@ -97,6 +97,22 @@ TEST_F(SolveCommand, CtrlCStopsCleanlyAndWritesNothing) {
   EXPECT_FALSE(std::filesystem::exists(folder / "out.json"));
 }
 
+TEST_F(SolveCommand, DoesNotOverwriteWhatAnEditorSavedMeanwhile) {
+  const std::string saved = Contents(folder / "truth.json");
+  // As an editor does, this locks the folder to save. The kernels load after the project is read.
+  const ProgramResult result =
+      RunProgram({"bash", "-c",
+                  R"(exec 9<.; flock 9; "$0" solve project.json --out ./project.json 9<&- & )"
+                  R"(until grep -qs '/kernels_' /proc/$!/maps || ! kill -0 $!; do :; done; )"
+                  R"(mv truth.json project.json; flock -u 9; wait $!)",
+                  InstallPrefix() / "bin/rotofold"},
+                 folder.path());
+  EXPECT_EQ(result.status, 1);
+  EXPECT_THAT(result.err, HasSubstr("another program has changed it"));
+  EXPECT_TRUE(Contents(folder / "project.json") == saved);
+  EXPECT_EQ(Run({"solve", "project.json", "--out", "project.json"}).err, "");
+}
+
 TEST(SharedShot, SolvesAndRenders) {
   const auto shared = SharedFolder();
   if (!shared) GTEST_SKIP() << "ROTOFOLD_SHARED is not set";

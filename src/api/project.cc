@@ -29,7 +29,7 @@ void FollowKeys(LoadedShot& state) {
 
 Shape& EditableShape(engine::Project& project, ShapeId id) {
   const Shape& shape = GetShape(project, id);
-  if (IsLockedAgainstEditing(project, shape)) throw engine::Error("\"{}\" is locked", shape.name);
+  RefuseIfLocked(project, shape);
   return *FindShape(project, shape.id);
 }
 

@@ -21,6 +21,7 @@ std::vector<Id> EditableIds(const Editor& editor, bool whole_shapes = true) {
 }  // namespace
 
 void EditPoints(Editor& editor, const std::string& label, const PointEdit& edit) {
+  editor.KeyScrub();
   const bool whole_shapes = editor.selection.PointCount() == 0;
   editor.EditShapes(label, EditableIds(editor, whole_shapes), [&](Shape shape) {
     const PointSet points =
@@ -88,6 +89,8 @@ void DeleteSelection(Editor& editor) {
         Shape& shape = *FindShape(project, id);
         if (std::ssize(selection.PointsOf(id)) == shape.topology.num_points) {
           items.push_back(id);
+        } else if (!shape.locked_ranges.empty()) {
+          throw Error("\"{}\" has locked frames, which would lose the points too", shape.name);
         } else {
           shape = RemovePoints(std::move(shape), selection.PointsOf(id));
         }
@@ -103,9 +106,7 @@ void DeleteSelection(Editor& editor) {
   editor.Edit("Delete", [&](Project project) {
     project = RemoveItems(std::move(project), items);
     for (const Shape& shape : editor.project().shapes) {
-      if (IsLockedAgainstEditing(editor.project(), shape) && !FindShape(project, shape.id)) {
-        throw Error("\"{}\" is locked", shape.name);
-      }
+      if (!FindShape(project, shape.id)) RefuseIfLocked(editor.project(), shape);
     }
     return project;
   });
@@ -130,6 +131,7 @@ void Paste(Editor& editor, const Clipboard& clipboard) {
     }
     return;
   }
+  editor.KeyScrub();
   const Shape* target = editor.ActiveShape();
   if (!target || !editor.CanEdit(*target) || target->topology != clipboard.topology) {
     throw Error("to paste points, select the shape that they came from, or a copy of it");
@@ -214,7 +216,11 @@ void SetSelectionLocked(Editor& editor, bool locked) {
                     });
 }
 
-void Solve(Editor& editor, const std::vector<Id>& shapes) {
+void Solve(Editor& editor, std::vector<Id> shapes) {
+  const Project& now = editor.project();
+  const Shape& first = *FindShape(now, shapes.front());
+  std::erase_if(shapes, [&](Id id) { return IsLockedAgainstEditing(now, *FindShape(now, id)); });
+  if (shapes.empty()) RefuseIfLocked(now, first);
   editor.Edit(
       "Solve",
       [&](Project project) {

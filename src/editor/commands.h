@@ -34,7 +34,8 @@ bool SeekSuggestion(Editor& editor);
 // From the in point to the out point, or without them the gap that the playhead is in.
 void SetSelectionLocked(Editor& editor, bool locked);
 // Afresh, in the background, as one undo step.
-void Solve(Editor& editor, const std::vector<Id>& shapes);
+// Passes over locked shapes, and throws Error if there is no other.
+void Solve(Editor& editor, std::vector<Id> shapes);
 
 void ChooseTool(Editor& editor, Tool tool);
 void FrameSelection(Editor& editor);

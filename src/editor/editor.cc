@@ -101,8 +101,11 @@ void Editor::Edit(const std::string& label, const std::function<Project(Project)
 void Editor::EditShapes(const std::string& label, std::vector<Id> shapes,
                         const std::function<Shape(Shape)>& change) {
   std::vector<Shape> changed(shapes.size());
-  std::ranges::transform(shapes, changed.begin(),
-                         [&](Id id) { return change(*FindShape(project(), id)); });
+  std::ranges::transform(shapes, changed.begin(), [&](Id id) {
+    const Shape& shape = *FindShape(project(), id);
+    RefuseIfLocked(project(), shape);
+    return change(shape);
+  });
   for (Shape& shape : changed) session_->Draft(std::move(shape));
   Commit(label);
 }

@@ -65,7 +65,7 @@ class Editor {
 
   // The shape with `outline` keyed on the present frame, and rippled if that is on.
   Shape Keyed(Shape shape, const Outline& outline) const;
-  // Each is one undo step. If `change` throws, nothing changes.
+  // Each is one undo step. If `change` throws, nothing changes. EditShapes refuses a locked shape.
   void Edit(const std::string& label, const std::function<Project(Project)>& change,
             std::span<const Id> solve = {});
   void EditShapes(const std::string& label, std::vector<Id> shapes,

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "base/error.h"
 #include "project/edit_shape.h"
 #include "project/evaluate.h"
 #include "project/gaps.h"
@@ -48,6 +49,10 @@ std::string UnusedName(const Project& project, const std::string& stem) {
 
 bool IsLockedAgainstEditing(const Project& project, const Shape& shape) {
   return shape.locked || std::ranges::any_of(Ancestry(project, shape.layer), &Layer::locked);
+}
+
+void RefuseIfLocked(const Project& project, const Shape& shape) {
+  if (IsLockedAgainstEditing(project, shape)) throw Error("\"{}\" is locked", shape.name);
 }
 
 bool IsEditable(const Project& project, const Shape& shape) {

@@ -18,6 +18,7 @@ std::string UnusedName(const Project& project, const std::string& stem);
 
 // Whether the shape or a layer around it is locked.
 bool IsLockedAgainstEditing(const Project& project, const Shape& shape);
+void RefuseIfLocked(const Project& project, const Shape& shape);
 // Whether it is neither that nor hidden.
 bool IsEditable(const Project& project, const Shape& shape);
 

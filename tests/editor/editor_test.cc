@@ -185,6 +185,41 @@ TEST_P(EditorTest, EnterKeysAScrubAndEscLeavesNoTrace) {
   EXPECT_TRUE(FindKey(shape(), editor().frame()));
 }
 
+TEST_P(EditorTest, AKeyboardEditStartsFromTheScrubbedShape) {
+  Start(SampleProject(1, 12, 6, {0, 50}));
+  Keys({"Right", "Right"});
+  editor().latent.Drag(editor().session(), shape().id, editor().frame(), {0.7, -0.4});
+  const Vec2 scrubbed = Point(0);
+  Keys({"Ctrl+Right"});
+  EXPECT_THAT(Point(0), IsAt(scrubbed + Vec2{1, 0}));
+}
+
+TEST_P(EditorTest, NoPointIsDeletedFromLockedFrames) {
+  StartWithSquare();
+  Keys({"Right", "I", "Right", "O", "Ctrl+L", "Home"});
+  Drag(kCorners[1], kCorners[1]);
+  Keys({"Delete"});
+  EXPECT_EQ(shape().topology.num_points, 4);
+  ASSERT_EQ(workspace_.notices.size(), 1);
+  EXPECT_THAT(workspace_.notices[0].text, testing::HasSubstr("locked frames"));
+  Keys({"Esc", "Ctrl+Shift+L", "Delete"});
+  EXPECT_EQ(shape().topology.num_points, 3);
+}
+
+TEST_P(EditorTest, ALockedShapeIsNeitherSolvedNorChanged) {
+  Project project = SampleProject(2, 12, 3, {0, 10});
+  project.shapes[1].locked = true;
+  Start(project);
+  Keys({"Ctrl+Shift+Enter"});
+  EXPECT_FALSE(shape().solution.empty());
+  for (const char* chord : {"Ctrl+Enter", "Ctrl+Shift+L"}) {
+    Keys({chord});
+    EXPECT_THAT(std::exchange(workspace_.notices, {}),
+                testing::ElementsAre(testing::Field(&Notice::text, "\"shape 2\" is locked")));
+  }
+  EXPECT_TRUE(editor().project().shapes[1] == project.shapes[1]);
+}
+
 TEST_P(EditorTest, AStabilisedViewHoldsAMovingShapeStill) {
   StartWithSquare();
   Keys({"End"});

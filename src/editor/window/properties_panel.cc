@@ -1,5 +1,6 @@
 #include "editor/window/panels.h"
 #include "editor/window/widgets.h"
+#include "project/edit_project.h"
 #include "project/evaluate.h"
 
 namespace rotofold {
@@ -143,14 +144,19 @@ class PropertiesPanel : public Panel {
     if (const Shape* active = editor.ActiveShape()) {
       ImGui::PushID(int(active->id));
       Shape shape = *active;
+      ImGui::BeginDisabled(IsLockedAgainstEditing(editor.project(), shape));
       ShapeRows(ui, shape);
+      ImGui::EndDisabled();
       if (shape != *active) Draft(ui, [shape](Editor& to) { to.session().Draft(shape); });
       ImGui::PopID();
     } else if (const Layer* selected = FindLayer(editor.project(), editor.selection.layer)) {
       Layer layer = *selected;
+      ImGui::BeginDisabled(
+          std::ranges::any_of(Ancestry(editor.project(), layer.id), &Layer::locked));
       FormRow("Name");
       TextField("##name", layer.name);
       AnimatedRow(ui, "Opacity", layer.opacity, 0.005F, 0, 1, "%.2f");
+      ImGui::EndDisabled();
       if (layer != *selected) {
         Draft(ui, [layer](Editor& to) {
           Project project = to.project();

@@ -1,8 +1,10 @@
 #include "editor/workspace.h"
 
+#include "base/path.h"
 #include "editor/exchange_jobs.h"
 #include "editor/sitting.h"
 #include "engine/import.h"
+#include "engine/messages.h"
 #include "plate/image_file.h"
 #include "project/file.h"
 
@@ -16,6 +18,18 @@ constexpr size_t kMostNotices = 5;
 
 size_t CacheBytes(const Preferences& preferences) {
   return size_t(preferences.cache_megabytes) << 20;
+}
+
+// Work that was never saved is known by its footage.
+bool IsWorkOn(const Session& session, const Orphan& orphan) {
+  if (session.file().empty() != orphan.origin.file.empty()) return false;
+  try {
+    if (!session.file().empty()) return SameFile(session.file(), orphan.origin.file);
+    const fs::path plate = LoadProject(orphan.project).plate;
+    return !plate.empty() && SameFile(plate, session.project().plate);
+  } catch (const Error&) {
+    return false;  // The start screen still lists it.
+  }
 }
 
 }  // namespace
@@ -99,34 +113,38 @@ void Workspace::Open(const fs::path& path) {
     const Shot shot = OpenShot(project);
     const bool unsaved = !project.shapes.empty();
     Adopt(std::move(project), shot, {}, unsaved);
+    if (!unsaved) OfferRecovery();
   });
 }
 
 void Workspace::OpenProject(const fs::path& file) {
   // Stamped first: if the file changes while it is read, a save then errs on the safe side.
   const Origin origin = {file, FileStamp(file)};
-  Project project = LoadProject(file);
-  Shot shot;
+  const Unlinked read = {LoadProject(file), origin};
+  Adopt(read.project, NamingFile(file, [&] { return OpenShotOrAsk(read); }), origin);
+  OfferRecovery();
+  Remember(file);
+}
+
+Shot Workspace::OpenShotOrAsk(const Unlinked& work) {
   try {
-    shot = OpenShot(project);
-  } catch (const Error& error) {
-    if (!project.plate.empty()) {
-      unlinked_ = {std::move(project), origin};
+    return OpenShot(work.project);
+  } catch (const Error&) {
+    if (!work.project.plate.empty()) {
+      unlinked_ = work;
       dialog = Dialog::kLocateFootage;
     }
-    throw Error("{}: {}", file.string(), error.what());
+    throw;
   }
-  Adopt(std::move(project), shot, origin);
+}
+
+void Workspace::OfferRecovery() {
   orphans_ = FindOrphans(folders_.recovery);
-  const auto own = std::ranges::find_if(orphans_, [&](const Orphan& orphan) {
-    std::error_code missing;
-    return fs::equivalent(orphan.origin.file, file, missing);
-  });
-  if (own != orphans_.end()) {
-    std::rotate(orphans_.begin(), own, own + 1);
-    dialog = Dialog::kRecover;
-  }
-  Remember(file);
+  const auto own = std::ranges::find_if(
+      orphans_, [&](const Orphan& orphan) { return IsWorkOn(editor_->session(), orphan); });
+  if (own == orphans_.end()) return;
+  std::rotate(orphans_.begin(), own, own + 1);
+  dialog = Dialog::kRecover;
 }
 
 void Workspace::LocateFootage(const fs::path& footage) {
@@ -136,9 +154,17 @@ void Workspace::LocateFootage(const fs::path& footage) {
   };
   if (!unlinked_) return editor_->Edit("Replace footage", with_footage);
   dialog = Dialog::kLocateFootage;
-  const Project project = with_footage(unlinked_->project);
-  Adopt(project, OpenShot(project), unlinked_->origin, /*unsaved=*/true);
+  Unlinked work = *unlinked_;
+  work.project = with_footage(std::move(work.project));
+  AdoptUnsaved(work, OpenShot(work.project));
   CancelDialog();
+}
+
+void Workspace::AdoptUnsaved(const Unlinked& work, Shot shot) {
+  Adopt(work.project, std::move(shot), work.origin, /*unsaved=*/true);
+  if (!work.orphan) return;
+  editor_->session().AutosaveNow();
+  DeleteOrphan(*work.orphan);
 }
 
 void Workspace::Adopt(Project project, Shot shot, Origin origin, bool unsaved) {
@@ -214,10 +240,8 @@ void Workspace::CancelDialog() {
 
 void Workspace::Recover(const Orphan& orphan) {
   dialog = Dialog::kNone;
-  const LoadedShot loaded = LoadShot(orphan.project);
-  Adopt(loaded.project, loaded.shot, orphan.origin, /*unsaved=*/true);
-  editor_->session().AutosaveNow();
-  DeleteOrphan(orphan);
+  const Unlinked work = {LoadProject(orphan.project), orphan.origin, orphan};
+  AdoptUnsaved(work, OpenShotOrAsk(work));
 }
 
 void Workspace::DeleteOrphan(const Orphan& orphan) {

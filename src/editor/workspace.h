@@ -105,14 +105,21 @@ class Workspace {
   std::function<void(const std::string&)> write_clipboard;
 
  private:
+  // A project whose footage has yet to be opened.
   struct Unlinked {
     Project project;
     Origin origin;
+    std::optional<Orphan> orphan;  // If it was read from an autosave.
   };
 
   // Runs `next` once no unsaved work would be lost by it.
   void AfterSaving(std::function<void()> next);
   void OpenProject(const std::filesystem::path& file);
+  // If the footage cannot be opened, asks where it is and throws.
+  Shot OpenShotOrAsk(const Unlinked& work);
+  void AdoptUnsaved(const Unlinked& work, Shot shot);
+  // Of what an editor that died did to the open project, if anything.
+  void OfferRecovery();
   // Lets go of the open project, if any, and of its unsaved work.
   void Leave();
   void RefuseWhileJobRuns() const;
@@ -124,7 +131,7 @@ class Workspace {
   bool quitting_ = false;
   std::int64_t projects_opened_ = 0;
   std::function<void()> after_saving_;
-  std::optional<Unlinked> unlinked_;  // A project whose footage was not found.
+  std::optional<Unlinked> unlinked_;  // What Dialog::kLocateFootage is about.
   std::vector<Orphan> orphans_;
   std::unique_ptr<Editor> editor_;
   std::string job_label_;

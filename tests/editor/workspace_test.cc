@@ -93,6 +93,31 @@ TEST_F(WorkspaceTest, OffersTheWorkOfAnEditorThatDied) {
   EXPECT_TRUE(fs::is_empty(folder_ / "recovery"));
 }
 
+TEST_F(WorkspaceTest, OffersWorkThatWasNeverSavedWhenItsFootageIsOpenedAgain) {
+  Draw();
+  editor().session().Settle();
+  Restart();
+  WriteImage(folder_ / "shot/frames/b.1.png", Image({64, 48}, 3));
+  workspace_->Open(folder_ / "shot/frames/b.#.png");
+  EXPECT_EQ(workspace_->dialog, Dialog::kNone);
+  workspace_->Open(folder_ / "shot/frames/a.####.png");
+  ASSERT_EQ(workspace_->dialog, Dialog::kRecover);
+  workspace_->Recover(workspace_->orphans()[0]);
+  EXPECT_EQ(editor().project().shapes.size(), 1);
+}
+
+TEST_F(WorkspaceTest, RecoversWorkWhoseFootageHasMoved) {
+  Draw();
+  editor().session().Settle();
+  Restart();
+  fs::rename(folder_ / "shot", folder_ / "moved");
+  EXPECT_THROW(workspace_->Recover(workspace_->orphans().at(0)), Error);
+  ASSERT_EQ(workspace_->dialog, Dialog::kLocateFootage);
+  workspace_->LocateFootage(folder_ / "moved/frames");
+  EXPECT_EQ(editor().project().shapes.size(), 1);
+  EXPECT_TRUE(workspace_->orphans().empty());
+}
+
 TEST_F(WorkspaceTest, RendersAndCopiesForNukeWhileTheShapeIsStillAPreview) {
   Draw();
   StartRender(*workspace_, {.output = folder_ / "out/m.####.png"});

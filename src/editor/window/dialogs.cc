@@ -75,8 +75,7 @@ void DrawConflict(Ui& ui) {
 void DrawRecover(Ui& ui) {
   Workspace& workspace = ui.workspace;
   const Orphan orphan = workspace.orphans().front();
-  WrappedLabel(
-      "An editor that had this project open ended without saving. Its work was autosaved.");
+  WrappedLabel("An editor that had this shot open ended without saving. Its work was autosaved.");
   const int pressed = DialogButtons(ui, {"Recover", "Delete it", "Not now"});
   if (pressed == 0) ui.Post([&workspace, orphan] { workspace.Recover(orphan); });
   if (pressed == 1) ui.Post([&workspace, orphan] { workspace.DeleteOrphan(orphan); });

@@ -3,8 +3,10 @@
 #include <map>
 
 #include "base/error.h"
+#include "exchange/export.h"
 #include "plate/frame_pattern.h"
 #include "plate/image_file.h"
+#include "plate/movie.h"
 
 namespace rotofold {
 
@@ -54,6 +56,23 @@ fs::path ResolveTypedPath(const fs::path& folder, std::string text) {
   const char* home = std::getenv("HOME");
   if (home && (text == "~" || text.starts_with("~/"))) text.replace(0, 1, home);
   return (folder / text).lexically_normal();
+}
+
+bool NamesAnOutput(const fs::path& name) {
+  if (IsImageName(name) || IsMovieName(name)) return true;
+  try {
+    ExportFormatOf(name);
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+std::string WithEnding(std::string name, const std::string& ending) {
+  if (NamesAnOutput(name)) name = fs::path(name).replace_extension();
+  if (!name.ends_with('#')) return name + ending;
+  if (ending.starts_with(".#")) return name + ExtensionOf(ending);
+  return name.substr(0, name.find_last_not_of("#._/") + 1) + ending;
 }
 
 bool WouldReplace(const fs::path& path) {

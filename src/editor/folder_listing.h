@@ -21,6 +21,11 @@ std::vector<FolderEntry> ListFolder(const std::filesystem::path& folder,
 // A name or a path as people type or paste it: with `~`, or spaces or quotes round it.
 std::filesystem::path ResolveTypedPath(const std::filesystem::path& folder, std::string text);
 
+// Whether the extension is that of something that can be rendered or exported, unlike ".v002".
+bool NamesAnOutput(const std::filesystem::path& name);
+// The name in another format, whose ending is such as ".nk" or ".####.png".
+std::string WithEnding(std::string name, const std::string& ending);
+
 // Whether writing to `path`, which may be a sequence, would replace anything.
 bool WouldReplace(const std::filesystem::path& path);
 

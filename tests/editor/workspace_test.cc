@@ -202,6 +202,15 @@ TEST_F(WorkspaceTest, ListsASequenceAsOneEntry) {
   EXPECT_EQ(ResolveTypedPath("/a/b", " '../c d.mov' "), "/a/c d.mov");
 }
 
+TEST(WithEnding, ChangesTheFormatAndKeepsTheRestOfTheName) {
+  EXPECT_EQ(WithEnding("sh010.v002", ".nk"), "sh010.v002.nk");
+  EXPECT_EQ(WithEnding("sh010.v002.nk", ".fxs"), "sh010.v002.fxs");
+  EXPECT_EQ(WithEnding("a.mov", ".####.png"), "a.####.png");
+  EXPECT_EQ(WithEnding("a_###.png", ".mp4"), "a.mp4");
+  EXPECT_EQ(WithEnding("mattes/#####.png", ".####.exr"), "mattes/#####.exr");
+  EXPECT_EQ(WithEnding("mattes/####", ".mov"), "mattes.mov");
+}
+
 void Fill(FrameFeed& feed, const FrameFeed::Demand& demand) {
   do {
     feed.Wait();

@@ -51,6 +51,31 @@ fs::path HomeOf(const Workspace& workspace) {
          "roto.json";
 }
 
+// Nothing if the dialog does not ask for a file.
+std::optional<FileBrowser::Options> BrowserFor(Dialog dialog, const fs::path& home) {
+  const fs::path folder = home.parent_path();
+  switch (dialog) {
+    case Dialog::kOpen:
+      return {{"Open", folder}};
+    case Dialog::kLocateFootage:
+    case Dialog::kChooseGuide:
+    case Dialog::kShapeFromGuide:
+      return {{"Choose", folder}};
+    case Dialog::kImport:
+      return {{"Import", folder, "", {".nk", ".gizmo", ".fxs", ".ssf"}}};
+    case Dialog::kSaveAs:
+      return {{"Save", folder, home.filename(), {".json"}, true}};
+    case Dialog::kExport:
+      return {{"Export", folder, home.stem(), {}, true}};
+    case Dialog::kExportLifted:
+      return {{"Export", folder, home.stem() += ".glb", {".glb", ".gltf", ".csv"}, true}};
+    case Dialog::kRender:
+      return {{"Render", folder, "render" / home.stem(), {}, true}};
+    default:
+      return {};
+  }
+}
+
 void DrawUnsaved(Ui& ui) {
   Workspace& workspace = ui.workspace;
   WrappedLabel("Save the changes to this project first?");
@@ -135,42 +160,16 @@ void Dialogs::Draw(Ui& ui) {
 }
 
 void Dialogs::Prepare(Ui& ui) {
-  const fs::path home = HomeOf(ui.workspace);
-  const fs::path folder = home.parent_path();
   problem_.clear();
-  browser_.reset();
   preferences_ = ui.workspace.preferences;
-  switch (shown_) {
-    case Dialog::kOpen:
-      browser_.emplace(FileBrowser::Options{"Open", folder});
-      break;
-    case Dialog::kLocateFootage:
-    case Dialog::kChooseGuide:
-    case Dialog::kShapeFromGuide:
-      browser_.emplace(FileBrowser::Options{"Choose", folder});
-      break;
-    case Dialog::kImport:
-      browser_.emplace(
-          FileBrowser::Options{"Import", folder, "", {".nk", ".gizmo", ".fxs", ".ssf"}});
-      break;
-    case Dialog::kSaveAs:
-      browser_.emplace(FileBrowser::Options{"Save", folder, home.filename(), {".json"}, true});
-      break;
-    case Dialog::kExport:
-      browser_.emplace(FileBrowser::Options{"Export", folder, home.stem(), {}, true});
-      break;
-    case Dialog::kExportLifted:
-      browser_.emplace(FileBrowser::Options{
-          "Export", folder, home.stem() += ".glb", {".glb", ".gltf", ".csv"}, true});
-      break;
-    case Dialog::kRender:
-      browser_.emplace(FileBrowser::Options{"Render", folder, "render" / home.stem(), {}, true});
-      break;
-    case Dialog::kShotSettings:
-      settings_ = ExtractShapes(ui.editor().project(), {});
-      break;
-    default:
-      break;
+  if (shown_ == Dialog::kShotSettings) settings_ = ExtractShapes(ui.editor().project(), {});
+  const fs::path home = HomeOf(ui.workspace);
+  if (std::exchange(home_, home) != home) browsers_.clear();
+  browser_ = nullptr;
+  if (const std::optional<FileBrowser::Options> options = BrowserFor(shown_, home)) {
+    const auto [entry, is_new] = browsers_.try_emplace(shown_, *options);
+    browser_ = &entry->second;
+    if (!is_new) browser_->Reopen();
   }
 }
 

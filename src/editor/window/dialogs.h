@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <map>
 
 #include "editor/window/forms.h"
 
@@ -21,7 +21,10 @@ class Dialogs {
 
   Dialog shown_ = Dialog::kNone;
   std::string problem_;
-  std::optional<FileBrowser> browser_;
+  // Each stays where the artist left it, for as long as the project's home does.
+  std::map<Dialog, FileBrowser> browsers_;
+  std::filesystem::path home_;
+  FileBrowser* browser_ = nullptr;  // That of the dialog shown, if it has one.
   Forms forms_;
   Project settings_;  // Without shapes.
   Preferences preferences_;

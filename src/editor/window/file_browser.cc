@@ -21,6 +21,11 @@ void FileBrowser::Enter(const fs::path& folder) {
   }
 }
 
+void FileBrowser::Reopen() {
+  warned_of_.clear();
+  Enter(options_.folder);
+}
+
 void FileBrowser::GoTo(const fs::path& path) {
   std::error_code error;
   const bool is_file = path.has_extension() && !fs::is_directory(path, error);
@@ -29,11 +34,7 @@ void FileBrowser::GoTo(const fs::path& path) {
 }
 
 void FileBrowser::SetEnding(const std::string& ending) {
-  if (ending == ending_) return;
-  std::string& name = options_.name;
-  if (!ending_.empty()) name = fs::path(name).replace_extension();
-  if (name.ends_with('#')) name.erase(name.find_last_not_of("#._") + 1);
-  name += ending_ = ending;
+  if (std::exchange(ending_, ending) != ending) options_.name = WithEnding(options_.name, ending);
 }
 
 void FileBrowser::DrawFiles(Ui& ui) {
@@ -103,12 +104,14 @@ std::optional<fs::path> FileBrowser::DrawButtons(Ui& ui) {
       std::ranges::count(extensions, ExtensionOf(path)) == 0) {
     path += extensions.front();
   }
-  if (!path.has_extension()) path += ending_;
+  if (!ending_.empty() && !NamesAnOutput(path)) path = WithEnding(path, ending_);
   const bool warned = path == warned_of_;
   if (warned) Label(path.filename().string() + " exists. Replace it?", kAccentColor);
   const int pressed = DialogButtons(ui, {warned ? "Replace" : options_.verb, "Cancel"});
   if (pressed == 1) ui.workspace.CancelDialog();
-  if (pressed != 0 && !std::exchange(chosen_, false)) return {};
+  // Only the button answers the warning, which a double click would otherwise pass unseen.
+  const bool clicked = std::exchange(chosen_, false) && !warned;
+  if (pressed != 0 && !clicked) return {};
   wants_focus_ = true;
   std::error_code error;
   if (fs::is_directory(typed, error) || !typed.has_filename()) {

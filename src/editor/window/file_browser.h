@@ -21,12 +21,16 @@ class FileBrowser {
 
   explicit FileBrowser(Options options);
 
+  // Where it was left, with the folder listed afresh.
+  void Reopen();
+
   // The folder, its contents and the name.
   void DrawFiles(Ui& ui);
   // Returns the path once it is confirmed, or a file to read is dropped on the window.
   std::optional<std::filesystem::path> DrawButtons(Ui& ui);
 
-  // What a name with no extension is given, such as ".####.png". A change reaches the name at once.
+  // What a name that has no format is given, such as ".####.png". A change reaches the name at
+  // once.
   void SetEnding(const std::string& ending);
 
  private:

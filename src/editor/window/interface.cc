@@ -30,7 +30,9 @@ void Region(const char* id, Box box, Rgba color, Vec2 padding, ImGuiWindowFlags 
 
 bool Interface::Draw(const Input& input) {
   painter_.NewFrame();
-  Ui ui = {workspace_, painter_, input.key, input.pointer_resting, input.dropped};
+  // A key that is held must not answer the dialog that follows too.
+  Ui ui = {workspace_, painter_, input.repeated ? "" : input.key, input.pointer_resting,
+           input.dropped};
   const bool in_dialog = workspace_.dialog != Dialog::kNone;
   const bool in_menu = ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
   const bool key_waits = !in_dialog && !in_menu && TakeKey(input);

@@ -22,6 +22,7 @@ constexpr Rgb kFootage = {51, 102, 153};
 constexpr Rgb kAccent = {255, 158, 54};
 constexpr Rgb kKeyMark = {110, 178, 255};
 constexpr Rgb kErrorNotice = {74, 36, 33};
+constexpr Rgb kGoodNews = {78, 178, 116};
 // Generous parts of the window, which hold one panel each and nothing else of its colours.
 constexpr Box kViewer = {{44, 58}, {755, 470}};
 constexpr Box kKeyRow = {{0, 630}, {755, 655}};
@@ -29,6 +30,9 @@ constexpr Box kManifold = {{760, 52}, {1100, 300}};
 constexpr Vec2 kNameField = {950, 499};
 constexpr Vec2 kFrameField = {40, 601};
 constexpr Vec2 kFolderField = {700, 214};
+constexpr Vec2 kSecondFileRow = {400, 261};
+constexpr Box kReplaceWarning = {{220, 500}, {500, 526}};
+constexpr Box kNotices = {{50, 430}, {90, 475}};
 constexpr std::array<Vec2, 4> kCorners = {{{100, 60}, {220, 60}, {220, 150}, {100, 150}}};
 
 class WindowTest : public testing::Test {
@@ -236,6 +240,26 @@ TEST_F(WindowTest, GoesToAFolderThatIsTypedIntoADialog) {
   desktop_->Type(folder_ / "elsewhere");
   desktop_->Keys({"Return", "Return"});
   EXPECT_TRUE(Eventually([&] { return fs::exists(folder_ / "elsewhere/frames.json"); }));
+}
+
+TEST_F(WindowTest, ReplacesAFileOnlyByTheButtonAndExportsAgainToTheSamePlace) {
+  const fs::path earlier = folder_ / "frames.json";
+  WriteFile(earlier, "last week's work");
+  Open(folder_ / "frames");
+  DrawSquare();
+  desktop_->Keys({"ctrl+s"});
+  for (int click = 0; click < 2; ++click) desktop_->Click(kSecondFileRow);
+  Await(kAccent, kReplaceWarning);
+  desktop_->Keys({"Escape", "ctrl+e"});
+  desktop_->Type("out/a.v2");
+  desktop_->Keys({"Return"});
+  const fs::path exported = folder_ / "out/a.v2.nk";
+  ASSERT_TRUE(Eventually([&] { return fs::exists(exported); }));
+  EXPECT_EQ(Contents(earlier), "last week's work");
+  fs::remove(exported);
+  Await(kGoodNews, kNotices);
+  desktop_->Keys({"ctrl+e", "Return"});
+  EXPECT_TRUE(Eventually([&] { return fs::exists(exported); }));
 }
 
 TEST_F(WindowTest, StillDrawsOnceANewLetterHasRebuiltTheFonts) {

@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(Rotofold VERSION 0.1.0 DESCRIPTION "Rotoscoping from a few keys" LANGUAGES C CXX)
+project(Rotofold VERSION 0.1.1 DESCRIPTION "Rotoscoping from a few keys" LANGUAGES C CXX)
 
 # Inside another project, only the library and its modules are built.
 option(ROTOFOLD_PROGRAM "Build the rotofold program" ${PROJECT_IS_TOP_LEVEL})

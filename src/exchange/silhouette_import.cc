@@ -284,7 +284,9 @@ class SilhouetteReader {
     if (!ReadOutline(object, shape)) return Note("shapes without points are left out", object);
     shape.transform = Transform(object);
     shape.blend = Mode(object);
-    shape.invert = IsSet(object, "invert");
+    const Channel invert = Channels(object, "invert", {0})[0];
+    if (invert.Moves()) Note("an animated inversion keeps its first key only", object);
+    shape.invert = invert.At(-kMaxFrameNumber) != 0;
     shape.opacity = Opacity(object);
     TurnOpacityIntoLifetime(shape);
     shape.motion_blur = IsSet(object, "motionBlur", true);

@@ -261,6 +261,16 @@ TEST(SilhouetteImport, SaysWhenTheSessionAndTheFootageStartApart) {
   EXPECT_THAT(notes(-1), testing::Not(Contains(HasSubstr("starts on frame"))));
 }
 
+TEST(SilhouetteImport, SaysThatAnAnimatedInversionKeepsItsFirstKey) {
+  std::string text = kSilhouette;
+  text.insert(
+      text.find(R"(<Property id="strokeWidth">)"),
+      R"(<Property id="invert"><Key frame="1">false</Key><Key frame="5">true</Key></Property>)");
+  const Imported imported = Import(text, ImportFormat::kSilhouette);
+  EXPECT_FALSE(imported.project.shapes.at(0).invert);
+  EXPECT_THAT(imported.notes, Contains(HasSubstr("animated inversion")));
+}
+
 TEST(SilhouetteImport, AppliesRotationAndCornerPins) {
   const auto moved = [](const char* id, const char* value) {
     const std::string text = fmt::format(

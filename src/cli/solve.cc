@@ -10,6 +10,7 @@
 #include "engine/output_guard.h"
 #include "engine/recovery.h"
 #include "engine/suggest.h"
+#include "project/edit_project.h"
 #include "project/evaluate.h"
 #include "project/file.h"
 
@@ -71,7 +72,7 @@ class SolveCommand : public Command {
     const std::vector<Id> ids = ChosenShapes(project);
     for (const Id id : ids) {
       Shape& shape = *FindShape(project, id);
-      if (!shape.locked) Configure(shape.settings);
+      if (!IsLockedAgainstEditing(project, shape)) Configure(shape.settings);
     }
     return SolveProject(project, shot, ids, options_, progress);
   }

@@ -153,7 +153,8 @@ void Session::QueueSolves(std::span<const Id> first) {
   // Occluders go first, or what they hide would be solved against their previews.
   const auto queue = [&](const Shape& shape, bool near_keys) {
     for (const Id id : shape.settings.occluders) {
-      if (!FindShape(project_, id)->solution.empty()) solve_queue_.push_back({id, near_keys});
+      const Shape* occluder = FindShape(project_, id);
+      if (occluder && !occluder->solution.empty()) solve_queue_.push_back({id, near_keys});
     }
     solve_queue_.push_back({shape.id, near_keys});
   };

@@ -11,6 +11,7 @@
 #include "engine/spans.h"
 #include "evidence/span_evidence.h"
 #include "plate/frame_cache.h"
+#include "project/edit_project.h"
 #include "project/evaluate.h"
 #include "project/gaps.h"
 #include "project/solution_size.h"
@@ -45,9 +46,10 @@ class Batch {
 
   void Add(const Shape& shape) {
     ShapeJob& job = shapes_.emplace_back(shape);
+    const bool keeps_fresh = options_.only_stale || IsLockedAgainstEditing(project_, shape);
     for (const FrameRange gap : Gaps(shape, shot_.frames)) {
       GapJob& gap_job = job.gaps.emplace_back(gap);
-      if (options_.only_stale) gap_job.kept = KeptGap(project_, shape, gap);
+      if (keeps_fresh) gap_job.kept = KeptGap(project_, shape, gap);
       if (gap_job.kept) continue;
       gap_job.frames = LockedFrames(shape, gap);
       for (Span& span : SpansOf(project_, shape, gap)) {

@@ -22,7 +22,7 @@ struct Sources {
 
 struct SolveOptions {
   // Keep the gaps that are fresh. Otherwise the result depends on no earlier solution, locked
-  // frames apart.
+  // frames and shapes apart.
   bool only_stale = false;
   std::string device = "auto";
   Sources sources;

@@ -56,6 +56,16 @@ TEST(Session, RefusesASolveThatCouldNotBeSavedAndKeepsTheProject) {
   EXPECT_TRUE(session->project() == project);
 }
 
+TEST(Session, PassesOverAnOccluderThatIsNotInTheProject) {
+  Project project = SampleProject(1, 8, 2, {0, 10});
+  project.shapes[0].settings.occluders = {99};
+  const auto session = OpenSolved(project, "cpu");
+  Apply(*session, Bumped(session->project().shapes[0], 4));
+  session->Settle();
+  EXPECT_THAT(StaleGaps(session->project(), session->project().shapes[0], {0, 10}),
+              testing::IsEmpty());
+}
+
 using SessionTest = DeviceChoiceTest;
 
 TEST_P(SessionTest, AnEditChangesOnlyTheGapsThatTouchIt) {

@@ -242,6 +242,15 @@ TEST_F(SolveTest, LockedFramesSurviveAFullSolveAndAnchorTheirNeighbours) {
   EXPECT_EQ(FindSolvedFrame(shape(), 5), nullptr);
 }
 
+TEST_F(SolveTest, ALockedShapeKeepsItsSolutionThroughAFullSolve) {
+  shape().locked = true;
+  Solve({.sources = {.edges = false}});
+  const Shape approved = shape();
+  EXPECT_FALSE(approved.solution.empty());
+  Solve();
+  EXPECT_TRUE(shape() == approved);
+}
+
 TEST_F(SolveTest, SolvesInTheImageAndStoresInTheShapesOwnSpace) {
   shape().transform.keys = {{0, Homography::Scaling({2, 2})},
                             {12, Homography::Translation({40, 9})}};

@@ -11,11 +11,21 @@ namespace {
 // Up to this many points, the patterns span every image and need not be learned.
 constexpr int kMaxPointsInFull = 64;
 constexpr int kLearnedPatterns = 32;
-constexpr int kIterations = 50;
-// The least noise, as a share of the tracks' variance, falls from the first to the last. The model
-// thus takes up its patterns in order of strength, which carries it across long gaps.
-constexpr double kFirstNoise = 1;
 constexpr double kLastNoise = 1e-7;
+
+// A run of EM, through which the least noise, as a share of the tracks' variance, falls. The model
+// thus takes up its patterns in order of strength.
+struct Stage {
+  int patterns;
+  int iterations = 50;
+  double last_noise = kLastNoise;
+};
+constexpr Stage kRigidStage = {3, 300, 1e-5};
+constexpr Stage kOneModeStage = {6, 150, 1e-6};
+constexpr double kFirstRigidNoise = 1e-2;
+// A stage starts at this many times the noise that the one before it left.
+constexpr double kNoiseRise = 5;
+
 // Of the noise: keeps a pattern that is not needed yet from dying out.
 constexpr double kLeastWeightVariance = 0.1;
 constexpr double kPersistencePooling = 0.5;
@@ -35,22 +45,24 @@ void Unpack(const double* packed, View full) {
 
 class Completion {
  public:
-  explicit Completion(const Tracks& tracks)
+  // `start` is a guess of all the positions.
+  Completion(const Tracks& tracks, Matrix start, int patterns)
       : tracks_(tracks),
         frames_(tracks.num_frames()),
         points_(tracks.num_points()),
-        size_(std::min(points_ <= kMaxPointsInFull ? points_ - 1 : kLearnedPatterns, 2 * frames_)),
+        size_(std::min(patterns, 2 * frames_)),
         counts_(tracks.seen * Matrix(points_, 1, 1)),
         shifts_(2 * frames_, 1),
         covariance_(size_, size_),
-        cross_(size_, size_),
+        step_covariance_(size_, size_),
         chain_(frames_, size_, 2, true) {
-    Matrix start = Interpolated(tracks);
     CenterRows(start);
     variance_ = SquaredNorm(start) / start.values().size();
     SetPatterns(LeadingSingular(start, size_).vectors);
     Multiply(start, Transposed(patterns_), Weights());
   }
+
+  double RelativeNoise() const { return std::max(noise_ / variance_, kLastNoise); }
 
   void Iterate(double least_noise) {
     noise_ = std::max(noise_, least_noise * variance_);
@@ -103,7 +115,7 @@ class Completion {
     Matrix state = covariance_;
     Multiply(Transposed(Weights()), Weights(), state, 0.5 / frames_, 1);
     Matrix step = StepMoment(Weights(), 2);
-    AddStepCovariance(step, covariance_, cross_);
+    AddScaled(step, 1, step_covariance_);
     AddToDiagonal(state, kLeastWeightVariance * noise_);
     AddToDiagonal(step, 2 * kLeastWeightVariance * noise_);
     return FitMarkovPrior(state, step, kPersistencePooling);
@@ -122,7 +134,14 @@ class Completion {
     Scale(chain_.vectors, 1 / noise_);
     chain_.Solve();
     Multiply(Matrix(1, frames_, 1.0 / frames_), chain_.diagonal, covariance_);
-    Multiply(Matrix(1, frames_ - 1, 1.0 / frames_), chain_.lower, cross_);
+    Matrix cross(size_, size_);
+    Multiply(Matrix(1, frames_ - 1, 1.0 / frames_), chain_.lower, cross);
+    // The end frames take part in one step only. Counted twice, the variance of a direction that
+    // nothing pins down would grow with every iteration.
+    Scale(step_covariance_, 0);
+    for (const int t : {0, frames_ - 1})
+      AddScaled(step_covariance_, -1.0 / frames_, chain_.Diagonal(t));
+    AddStepCovariance(step_covariance_, covariance_, cross);
     return 2 * Dot(information_, chain_.diagonal);
   }
 
@@ -168,7 +187,7 @@ class Completion {
     const Matrix change = patterns_ * by_point;
     Copy(Weights() * Transposed(change), Weights());
     covariance_ = change * covariance_ * Transposed(change);
-    cross_ = change * cross_ * Transposed(change);
+    step_covariance_ = change * step_covariance_ * Transposed(change);
   }
 
   const Tracks& tracks_;
@@ -180,8 +199,8 @@ class Completion {
   Matrix patterns_;  // Orthonormal rows that sum to zero.
   Matrix information_;
   Matrix evidence_;
-  Matrix covariance_;  // Of a frame's weights, averaged over frames.
-  Matrix cross_;       // Likewise between neighbours.
+  Matrix covariance_;       // Of a frame's weights, averaged over frames.
+  Matrix step_covariance_;  // Likewise of their change to the next frame.
   Chain chain_;
   double variance_ = 0;
   double noise_ = 0;
@@ -191,13 +210,30 @@ class Completion {
 
 Matrix CompleteTracks(const Tracks& tracks, Progress& progress) {
   if (tracks.Complete()) return tracks.positions;
-  progress.AddWork(kIterations);
-  Completion completion(tracks);
-  for (int i = 0; i < kIterations; ++i) {
-    completion.Iterate(kFirstNoise * std::pow(kLastNoise / kFirstNoise, i / (kIterations - 1.0)));
-    progress.Advance();
+  const int points = tracks.num_points();
+  std::vector<Stage> stages = {{points <= kMaxPointsInFull ? points - 1 : kLearnedPatterns}};
+  double first_noise = 1;
+  if (HasLongGaps(tracks)) {
+    // With many patterns, a track that comes or goes can do anything while it is unseen, and EM
+    // keeps its first guess. So fewer patterns, which are cheap to iterate, make that guess.
+    const int patterns = std::clamp(points / 2, kRigidStage.patterns, kLearnedPatterns);
+    stages = {kRigidStage, {patterns}};
+    if (patterns > kOneModeStage.patterns) stages.insert(stages.begin() + 1, kOneModeStage);
+    first_noise = kFirstRigidNoise;
   }
-  return completion.Filled();
+  for (const Stage& stage : stages) progress.AddWork(stage.iterations);
+
+  Matrix filled = Interpolated(tracks);
+  for (const auto [patterns, iterations, last_noise] : stages) {
+    Completion completion(tracks, std::move(filled), patterns);
+    for (int i = 0; i < iterations; ++i) {
+      completion.Iterate(first_noise * std::pow(last_noise / first_noise, i / (iterations - 1.0)));
+      progress.Advance();
+    }
+    first_noise = std::min(kNoiseRise * completion.RelativeNoise(), 1.0);
+    filled = completion.Filled();
+  }
+  return filled;
 }
 
 }  // namespace rotofold::lift

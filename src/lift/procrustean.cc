@@ -192,13 +192,15 @@ DepthFit Refit(const FacingViews& views, const Guess& guess, const Stage& stage,
   return fit;
 }
 
+Guess Mirrored(Guess guess) {
+  Scale(guess.depths, -1);
+  for (Pose& pose : guess.poses) pose.rotation = Mirrored(pose.rotation);
+  return guess;
+}
+
 // Weak perspective cannot tell a shape from its mirror image, nor which way a flat one tilts on
 // each frame. Full perspective can, so each reading is corrected for it and the best goes on.
 DepthFit FitPerspective(const FacingViews& views, std::vector<Guess> guesses, Progress& progress) {
-  Guess mirrored = guesses[0];
-  Scale(mirrored.depths, -1);
-  for (Pose& pose : mirrored.poses) pose.rotation = Mirrored(pose.rotation);
-  guesses.push_back(std::move(mirrored));
   progress.AddWork(guesses.size() * kRoughRounds * kRoughStage.steps + 2 * kIndependentStage.steps);
 
   std::vector<double> costs(guesses.size());
@@ -229,7 +231,15 @@ Reconstruction LiftProcrustean(const Tracks& tracks, const Lens& lens, Progress&
   if (lens.perspective()) {
     std::vector<Guess> guesses = {{fit.Depths(), fit.poses()}};
     const Reconstruction rigid = LiftCoarseToFine(tracks, lens, {.modes = 0}, progress);
-    if (!RunsAwayInDepth(rigid)) guesses.push_back(views.Facing(rigid));
+    guesses.push_back(Mirrored(guesses[0]));
+    if (!RunsAwayInDepth(rigid)) {
+      const Guess solid = views.Facing(rigid);
+      // The filling of long gaps can favour the mirror image. The rigid fit saw none of it.
+      if (HasLongGaps(tracks)) {
+        std::erase_if(guesses, [&](const Guess& g) { return Dot(g.depths, solid.depths) < 0; });
+      }
+      guesses.insert(guesses.begin() + 1, solid);
+    }
     fit = FitPerspective(views, std::move(guesses), progress);
   }
   fit.Run(kMarkovStage, progress);

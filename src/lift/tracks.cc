@@ -108,6 +108,20 @@ void CheckLearnable(const Tracks& tracks) {
   CheckFrames(tracks);
 }
 
+bool HasLongGaps(const Tracks& tracks) {
+  constexpr double kFew = 0.03;
+  const int longest_short_gap = std::max(tracks.num_frames() / 8, 4);
+  double count = 0;
+  for (int j = 0; j < tracks.num_points(); ++j) {
+    for (int t = 0, gap = 0; t <= tracks.num_frames(); ++t) {
+      const bool unseen = t < tracks.num_frames() && !tracks.Sees(t, j);
+      if (!unseen && gap > longest_short_gap) count += gap;
+      gap = unseen ? gap + 1 : 0;
+    }
+  }
+  return count > kFew * tracks.num_frames() * tracks.num_points();
+}
+
 Tracks SelectPoints(const Tracks& tracks, std::span<const int> indices) {
   std::vector<int> points;
   for (const int j : indices) points.push_back(tracks.points[j]);

@@ -43,6 +43,9 @@ void CheckFrames(const Tracks& tracks);
 // CheckFrames, and that there is enough to learn a shape from: every point is seen, for one.
 void CheckLearnable(const Tracks& tracks);
 
+// Whether more than a few positions lie in gaps that last a good part of the shot.
+bool HasLongGaps(const Tracks& tracks);
+
 // The columns `indices` of `tracks`.
 Tracks SelectPoints(const Tracks& tracks, std::span<const int> indices);
 

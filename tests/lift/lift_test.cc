@@ -49,6 +49,19 @@ TEST(Lift, TheDefaultCopesWithNoiseGapsAndZoom) {
   EXPECT_EQ(result.doubt, "");
 }
 
+TEST(Lift, TheDefaultCopesWithTracksThatStartAndEndThroughTheShot) {
+  constexpr int kFrames = 40, kPoints = 50, kLife = 24;
+  Scene scene = GenerateScene(
+      {.frames = kFrames, .points = kPoints, .modes = 1, .deformation = 0.05, .noise = 0.3});
+  for (int j = 0; j < kPoints; ++j) {
+    const int first = j * (kFrames + kLife - 10) / kPoints - kLife + 5;
+    for (int t = 0; t < kFrames; ++t) {
+      if (t < first || t >= first + kLife) scene.tracks.Hide(t, j);
+    }
+  }
+  EXPECT_LT(ErrorOf(scene), 0.04);
+}
+
 TEST(Lift, PerspectiveTellsNearFromFar) {
   const Scene scene = GenerateScene({.frames = 50, .points = 20, .perspective = true});
   for (const Method method : {Method::kProcrustean, Method::kCoarseToFine}) {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "spline/curve.h"
+#include "spline/widths.h"
 
 namespace rotofold {
 namespace {
@@ -150,17 +151,6 @@ class Flattener {
   Polyline polyline_;
 };
 
-// A stroke's radii as the controls of a curve of the same kind as its centre line.
-std::vector<Vec2> RadiusControls(const MatteShape& shape) {
-  std::vector<Vec2> controls;
-  for (int point = 0; point < shape.topology.num_points; ++point) {
-    const double factor = shape.outline.widths.empty() ? 1 : shape.outline.widths[point];
-    controls.insert(controls.end(), shape.topology.ControlsPerPoint(),
-                    {0.5 * shape.width * factor, 0});
-  }
-  return controls;
-}
-
 Polyline FlattenShape(const MatteShape& shape, const MatteFormat& format) {
   // Far beyond any frame, yet short of where halving a curve would lose its accuracy.
   constexpr double kFarthest = 1e12;
@@ -174,7 +164,9 @@ Polyline FlattenShape(const MatteShape& shape, const MatteFormat& format) {
       if (!(SquaredLength(control) < kFarthest * kFarthest)) return {};
     }
   }
-  const std::vector<Vec2> radii = topology.closed ? std::vector<Vec2>() : RadiusControls(shape);
+  std::vector<Vec2> radii;
+  if (!topology.closed) radii = WidthControls(topology, shape.outline);
+  for (Vec2& radius : radii) radius.x *= 0.5 * shape.width;
 
   Flattener flattener(shape, {format.size.width * format.pixel_aspect, 1.0 * format.size.height});
   for (int segment = 0; segment < topology.NumSegments(); ++segment) {

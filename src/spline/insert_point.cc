@@ -1,6 +1,7 @@
 #include "spline/insert_point.h"
 
 #include "spline/knots.h"
+#include "spline/widths.h"
 
 namespace rotofold {
 namespace {
@@ -56,12 +57,14 @@ Topology InsertPoint(const Topology& topology, CurvePlace place) {
 }
 
 Outline InsertPoint(const Topology& topology, const Outline& outline, CurvePlace place) {
-  Outline refined{InsertControls(topology, outline.controls, place), {}, outline.widths};
+  Outline refined{InsertControls(topology, outline.controls, place)};
   if (!outline.feather.empty()) refined.feather = InsertControls(topology, outline.feather, place);
   if (!outline.widths.empty()) {
-    const double next = outline.widths[(place.segment + 1) % topology.num_points];
-    refined.widths.insert(refined.widths.begin() + place.segment + 1,
-                          std::lerp(outline.widths[place.segment], next, place.t));
+    const std::vector<Vec2> widths =
+        InsertControls(topology, WidthControls(topology, outline), place);
+    // Rounding must not take a width of zero below it.
+    for (size_t i = 0; i < widths.size(); i += topology.ControlsPerPoint())
+      refined.widths.push_back(std::max(widths[i].x, 0.0));
   }
   return refined;
 }

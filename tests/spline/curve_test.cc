@@ -6,6 +6,7 @@
 #include <gtest/gtest.h>
 
 #include "spline/insert_point.h"
+#include "spline/widths.h"
 
 namespace rotofold {
 namespace {
@@ -78,6 +79,18 @@ TEST_P(EveryCurve, InsertingPointsChangesNeitherCurveNorFeather) {
     }
     topology = refined;
     outline = after;
+  }
+}
+
+TEST(InsertPoint, KeepsAStrokesWidthWhereThePointGoes) {
+  for (const Basis basis : {Basis::kBezier, Basis::kBSpline}) {
+    const Topology topology{basis, false, 4};
+    const Outline before{std::vector<Vec2>(topology.NumControls()), {}, {0, 3, 0.5, 1}};
+    const CurvePlace place{1, 0.25};
+    const Topology refined = InsertPoint(topology, place);
+    const Outline after = InsertPoint(topology, before, place);
+    EXPECT_NEAR(PositionStencil(refined, {2, 0})(WidthControls(refined, after)).x,
+                PositionStencil(topology, place)(WidthControls(topology, before)).x, 1e-9);
   }
 }
 

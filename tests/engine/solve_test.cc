@@ -245,10 +245,9 @@ TEST_F(SolveTest, LockedFramesSurviveAFullSolveAndAnchorTheirNeighbours) {
 TEST_F(SolveTest, ALockedShapeKeepsItsSolutionThroughAFullSolve) {
   shape().locked = true;
   Solve({.sources = {.edges = false}});
-  const Shape approved = shape();
-  EXPECT_FALSE(approved.solution.empty());
-  Solve();
-  EXPECT_TRUE(shape() == approved);
+  EXPECT_FALSE(shape().solution.empty());
+  Progress progress;
+  EXPECT_TRUE(SolveProject(project, shot, {}, {}, progress) == project);
 }
 
 TEST_F(SolveTest, SolvesInTheImageAndStoresInTheShapesOwnSpace) {

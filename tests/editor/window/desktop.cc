@@ -81,7 +81,9 @@ Desktop::~Desktop() {
 
 void Desktop::StartEditor(const std::vector<std::string>& arguments) {
   std::vector<std::string> command = {
-      "env", "-u", "WAYLAND_DISPLAY", display_, "LP_NUM_THREADS=1",
+      "env", "-u", "WAYLAND_DISPLAY", display_,
+      // The thread sanitizer cannot follow the software renderer's own threads.
+      "LP_NUM_THREADS=0",
       // The GL driver leaks, and is unloaded before it can be named.
       "LSAN_OPTIONS=detect_leaks=0", "XDG_CONFIG_HOME=" + (home_ / "config").string(),
       "XDG_STATE_HOME=" + (home_ / "state").string(),

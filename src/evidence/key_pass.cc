@@ -5,7 +5,6 @@
 #include "evidence/common_fate.h"
 #include "evidence/cut.h"
 #include "evidence/guide_odds.h"
-#include "evidence/planar.h"
 #include "evidence/region.h"
 #include "evidence/runs.h"
 
@@ -129,6 +128,7 @@ bool KeyPass::TrackObject(int frame, const Plane& weight) {
     return false;
   }
   flow_ = std::move(flow);
+  planar_ = PlanarFit(flow_);
   velocity_ = {};
   for (Vec2& point : outline_.points) {
     const Vec2 motion = flow_.At(point);
@@ -174,7 +174,7 @@ void KeyPass::FindOutline(int frame, const LabelledFrame& now, const Plane& weig
     log_odds_ =
         AppearanceOdds(context_.device, color, band, object.references,
                        background_.Predict(last_, behind, object.distance), context_.palette);
-    const Homography body = PlanarFit(flow_).Fit(MotionModel::kAffine).Inverse();
+    const Homography body = planar_.Fit(MotionModel::kAffine).Inverse();
     AddCommonFateOdds(color, band, last_.picture[0], {body, arrival.offsets, behind},
                       std::abs(frame - key_frame_), log_odds_);
   } else {

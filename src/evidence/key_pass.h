@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "evidence/layers.h"
+#include "evidence/planar.h"
 #include "evidence/ridge.h"
 
 namespace rotofold {
@@ -35,6 +36,7 @@ class KeyPass {
 
   // The object's motion over the last step.
   const PatchFlow& flow() const { return flow_; }
+  const PlanarFit& planar() const { return planar_; }
   // Where the picture puts the outline now. Its points are not the key's.
   const Polyline& outline() const { return outline_; }
   // The log odds of being inside, from the picture and from this pass's history.
@@ -57,6 +59,7 @@ class KeyPass {
   BackgroundLayer background_;
   std::optional<Ridge> ridge_;  // Of an open stroke.
   PatchFlow flow_;
+  PlanarFit planar_;
   int skipped_ = 0;  // Frames since `last_`.
   Vec2 velocity_;
   Vec2 background_velocity_;

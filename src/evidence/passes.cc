@@ -5,7 +5,6 @@
 #include "base/parallel.h"
 #include "evidence/cut.h"
 #include "evidence/elastic_match.h"
-#include "evidence/planar.h"
 #include "evidence/region.h"
 #include "evidence/subject.h"
 #include "spline/curve.h"
@@ -70,9 +69,8 @@ PassRecord RunPass(const PassContext& context, FrameRange frames, int key_frame,
     }
     record.flow[t] = Mapped(record.flow[t - step], carry);
     record.seeds[t] = Mapped(record.seeds[t - step], carry);
-    const PlanarFit planar(pass.flow());
     for (size_t m = 0; m < models.size(); ++m) {
-      record.planar[m][t] = Mapped(record.planar[m][t - step], planar.Fit(models[m]));
+      record.planar[m][t] = Mapped(record.planar[m][t - step], pass.planar().Fit(models[m]));
     }
     if (context.FindsOutlines()) {
       record.snapped[t] = key.closed ? Mapped(record.snapped[t - step], carry) : pass.outline();

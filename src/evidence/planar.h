@@ -8,6 +8,7 @@ namespace rotofold {
 // The planar tracker: one map for a whole layer, from the dense tracker's patches.
 class PlanarFit {
  public:
+  PlanarFit() = default;
   explicit PlanarFit(const PatchFlow& flow);
 
   // The map of this kind that most patches agree with.

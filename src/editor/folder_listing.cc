@@ -75,13 +75,4 @@ std::string WithEnding(std::string name, const std::string& ending) {
   return name.substr(0, name.find_last_not_of("#._/") + 1) + ending;
 }
 
-bool WouldReplace(const fs::path& path) {
-  std::error_code error;
-  const std::optional<FramePattern> pattern = FramePattern::Parse(path);
-  if (!pattern) return fs::exists(path, error);
-  return std::ranges::any_of(fs::directory_iterator(path.parent_path(), error), [&](auto& entry) {
-    return pattern->Match(entry.path().filename().string()).has_value();
-  });
-}
-
 }  // namespace rotofold

@@ -26,7 +26,4 @@ bool NamesAnOutput(const std::filesystem::path& name);
 // The name in another format, whose ending is such as ".nk" or ".####.png".
 std::string WithEnding(std::string name, const std::string& ending);
 
-// Whether writing to `path`, which may be a sequence, would replace anything.
-bool WouldReplace(const std::filesystem::path& path);
-
 }  // namespace rotofold

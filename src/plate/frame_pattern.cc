@@ -1,5 +1,6 @@
 #include "plate/frame_pattern.h"
 
+#include <algorithm>
 #include <charconv>
 
 #include <fmt/core.h>
@@ -69,6 +70,17 @@ std::optional<int> FramePattern::Match(std::string_view file_name) const {
 
 std::filesystem::path FramePattern::WithHashes() const {
   return folder / (prefix + std::string(padding, '#') + suffix);
+}
+
+bool AnyFileExists(const std::filesystem::path& path) {
+  std::error_code ignored;
+  if (std::filesystem::exists(path, ignored)) return true;
+  const std::optional<FramePattern> pattern = FramePattern::Parse(path);
+  const auto is_frame = [&](const std::filesystem::directory_entry& entry) {
+    return pattern->Match(entry.path().filename().string()).has_value();
+  };
+  return pattern && std::ranges::any_of(
+                        std::filesystem::directory_iterator(pattern->folder, ignored), is_frame);
 }
 
 }  // namespace rotofold

@@ -27,4 +27,7 @@ struct FramePattern {
   std::filesystem::path WithHashes() const;
 };
 
+// Whether the file is there or, if `path` is a pattern, any frame of it.
+bool AnyFileExists(const std::filesystem::path& path);
+
 }  // namespace rotofold

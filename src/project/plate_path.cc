@@ -1,7 +1,5 @@
 #include "project/plate_path.h"
 
-#include <algorithm>
-
 #include "base/path.h"
 #include "plate/frame_pattern.h"
 
@@ -11,17 +9,6 @@ namespace {
 namespace fs = std::filesystem;
 
 bool LeadsOutside(const fs::path& relative) { return *relative.begin() == ".."; }
-
-// Whether the file is there, or any frame of the sequence.
-bool IsPresent(const fs::path& plate) {
-  std::error_code ignored;
-  if (fs::exists(plate, ignored)) return true;
-  const std::optional<FramePattern> pattern = FramePattern::Parse(plate);
-  return pattern && std::ranges::any_of(
-                        fs::directory_iterator(pattern->folder, ignored), [&](const auto& entry) {
-                          return pattern->Match(entry.path().filename().string()).has_value();
-                        });
-}
 
 }  // namespace
 
@@ -42,7 +29,7 @@ fs::path ResolvePlate(const StoredPlate& plate, const fs::path& project) {
   while (tail.starts_with("../")) tail.erase(0, 3);
   const bool same_footage = plate.absolute.string().ends_with("/" + tail);
   const bool moved = same_footage && plate.absolute != beside;
-  return moved && !IsPresent(beside) && IsPresent(plate.absolute) ? plate.absolute : beside;
+  return moved && !AnyFileExists(beside) && AnyFileExists(plate.absolute) ? plate.absolute : beside;
 }
 
 }  // namespace rotofold

@@ -5,6 +5,7 @@
 #include "editor/exchange_jobs.h"
 #include "editor/folder_listing.h"
 #include "engine/import.h"
+#include "plate/frame_pattern.h"
 #include "plate/movie.h"
 #include "project/edit_shape.h"
 #include "project/evaluate.h"
@@ -123,7 +124,9 @@ TEST_F(WorkspaceTest, RendersAndCopiesForNukeWhileTheShapeIsStillAPreview) {
   StartRender(*workspace_, {.output = folder_ / "out/m.####.png"});
   FinishJob();
   EXPECT_EQ(ReadImage(folder_ / "out/m.1004.png").Pixel(31, 20)[0], 1);
-  EXPECT_TRUE(WouldReplace(folder_ / "out/m.####.png"));
+  EXPECT_TRUE(AnyFileExists(folder_ / "out/m.####.png"));
+  WriteFile(folder_ / "take#2.json", "{}");
+  EXPECT_TRUE(AnyFileExists(folder_ / "take#2.json"));
   std::string clipboard;
   workspace_->write_clipboard = [&](const std::string& text) { clipboard = text; };
   workspace_->read_clipboard = [&] { return clipboard; };

@@ -1,6 +1,7 @@
 #include "editor/window/file_browser.h"
 
 #include "editor/window/widgets.h"
+#include "plate/frame_pattern.h"
 #include "plate/image_file.h"
 
 namespace rotofold {
@@ -119,7 +120,7 @@ std::optional<fs::path> FileBrowser::DrawButtons(Ui& ui) {
     Enter(typed);
     return {};
   }
-  if (options_.writes && !warned && WouldReplace(path)) {
+  if (options_.writes && !warned && AnyFileExists(path)) {
     warned_of_ = path;
     return {};
   }
